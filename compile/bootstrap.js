@@ -1,0 +1,79 @@
+// What `npm start`, `npm test` and `npm run build` do: install what the task needs, then hand over to deno.json.
+// It is plain JavaScript because Node is all that a fresh machine has.
+
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const task = process.argv[2];
+
+/** Programs by task, each with its package in apt, dnf and pacman. */
+const PROGRAMS = {
+  chromium: { tasks: /^(start|test)/, apt: "chromium", dnf: "chromium", pacman: "chromium" },
+  Xvfb: { tasks: /^test/, apt: "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" },
+  pdftotext: { tasks: /^test/, apt: "poppler-utils", dnf: "poppler-utils", pacman: "poppler" },
+};
+
+const INSTALLERS = {
+  apt: "apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y",
+  dnf: "dnf install -y",
+  pacman: "pacman -S --needed --noconfirm",
+};
+
+function run(program, args, options = {}) {
+  const { status, error } = spawnSync(program, args, { stdio: "inherit", ...options });
+  if (error) console.error(error.message);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function succeeds(program, ...args) {
+  return spawnSync(program, args, { stdio: "ignore" }).status === 0;
+}
+
+function isOnPath(program) {
+  return succeeds("sh", "-c", 'command -v "$0"', program);
+}
+
+function installPackages(folder, afterwards = () => {}) {
+  const lock = readFileSync(join(folder, "package-lock.json"), "utf8");
+  const stamp = join(folder, "node_modules", ".installed-from");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder, shell: process.platform === "win32" });
+  afterwards();
+  writeFileSync(stamp, lock);
+}
+
+function deno(args, options) {
+  return [process.execPath, ["node_modules/deno/bin.cjs", ...args], options];
+}
+
+/** The demo takes any browser that tabwire can launch. The tests need Chromium, which can load an extension by flag. */
+function hasBrowser() {
+  if (task !== "start") return isOnPath("chromium") || isOnPath("chromium-browser");
+  const check = 'import { findChromium } from "./src/host/find_chromium.ts"; Deno.exit(findChromium(process.env) ? 0 : 1)';
+  return Boolean(process.env.TABWIRE_EXECUTABLE_PATH) || spawnSync(...deno(["eval", check])).status === 0;
+}
+
+function installPrograms() {
+  const missing = Object.entries(PROGRAMS)
+    .filter(([name, { tasks }]) => tasks.test(task) && !(name === "chromium" ? hasBrowser() : isOnPath(name)));
+  if (missing.length === 0) return;
+  const manager = Object.keys(INSTALLERS).find((name) => isOnPath(INSTALLERS[name].split(" ")[0]));
+  const command = manager && `${INSTALLERS[manager]} ${missing.map(([, packages]) => packages[manager]).join(" ")}`;
+  if (command && process.getuid() === 0) return run("sh", ["-c", command]);
+  if (command && succeeds("sudo", "-n", "true")) return run("sudo", ["sh", "-c", command]);
+
+  const browser = { darwin: "brew install --cask google-chrome", win32: "winget install Google.Chrome" }[process.platform];
+  const advice = command ? `sudo sh -c '${command}'` : task === "start" ? browser : undefined;
+  console.error(`Missing: ${missing.map(([name]) => name).join(", ")}. ${advice ? `Run this, then try again:\n\n  ${advice}\n` : "Install that, then try again."}`);
+  process.exit(1);
+}
+
+// No package runs an install script, except the two that put the toolchain's programs in place.
+installPackages(".", () => {
+  run(process.execPath, ["install.cjs"], { cwd: "node_modules/deno" });
+  run(process.execPath, ["install.js"], { cwd: "node_modules/bun" });
+});
+if (task === "test:full") installPackages("tests/real_pages");
+installPrograms();
+run(...deno(["task", task]));

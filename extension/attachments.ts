@@ -1,0 +1,109 @@
+// Attaches the debugger to granted tabs, and carries BiDi between their mappers and the hub.
+
+import { type Grant, requireGrant } from "../src/access/grants.ts";
+import { ignore, messageOf, TabwireError, toFailure } from "../src/base/errors.ts";
+import { cdpError, type CdpEvent, type CdpSend } from "../src/bidi/cdp.ts";
+import { Mapper } from "../src/bidi/mapper.ts";
+import type { Command } from "../src/bidi/protocol.ts";
+import type { Access } from "./access.ts";
+import { Downloads } from "./downloads.ts";
+import type { HubPeer } from "./hub_link.ts";
+import { grantNeededFor } from "./needed_grant.ts";
+
+interface Attached {
+  channel: number;
+  mapper: Mapper;
+  downloads: Downloads;
+  /** The top document's URL, from the debugger's own events: `chrome.tabs` lags behind them. */
+  url: string;
+  inputAt?: number;
+}
+
+/** How long Chromium lets a page open a window after input. */
+const ACTIVATION_MS = 5000;
+
+export class Attachments {
+  #byTab = new Map<number, Attached>();
+  #detaching: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly access: Access) {
+    chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+      const attached = this.#byTab.get(tabId!);
+      const event = { method, params, sessionId } as CdpEvent;
+      attached?.downloads.observe(event);
+      attached?.mapper.receive(event);
+    });
+    chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+      // Closing the debugging bar is the person's stop button.
+      if (reason === "canceled_by_user") access.revokeAll();
+      this.#byTab.get(tabId!)?.mapper.close();
+    });
+  }
+
+  async attach(tabId: number, channel: number, hub: HubPeer, signal: AbortSignal): Promise<string> {
+    this.#byTab.get(tabId)?.mapper.close();
+    await this.#detaching;
+    // An earlier run of this worker may have left the tab attached.
+    await chrome.debugger.detach({ tabId }).catch(ignore);
+    await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
+      throw new TabwireError("no_tab", `The browser refused to attach to the tab: ${messageOf(error)}`, "Reload the tab, then try again.");
+    });
+    const mapper = new Mapper({
+      send: debuggerOf(tabId),
+      mayShow: (url) => this.access.tabGrant(tabId, attached.url = url) !== undefined,
+      detach: () => {
+        this.#byTab.delete(tabId);
+        attached.downloads.dispose();
+        this.#detaching = Promise.all([this.#detaching, chrome.debugger.detach({ tabId }).catch(ignore)]).then(ignore);
+      },
+    });
+    const attached: Attached = { channel, mapper, downloads: new Downloads(mapper), url: "" };
+    this.#byTab.set(tabId, attached);
+    await mapper.start(signal);
+    mapper.onMessage = (message) => hub.notify("bidi", { channel, message });
+    mapper.onClose = (reason) => hub.notify("detached", { channel, failure: reason && toFailure(reason) });
+    return mapper.context;
+  }
+
+  /** The hub checks grants too, but a tab can change site between that check and the command. */
+  forward(channel: number, command: Command): void {
+    const [tabId, attached] = this.#find(channel);
+    if (!attached) return;
+    try {
+      requireGrant(this.access.tabGrant(tabId, attached.url) as Grant, grantNeededFor(command));
+      if (command.method === "input.performActions") attached.inputAt = Date.now();
+      attached.mapper.send(command);
+    } catch (error) {
+      attached.mapper.close(error as Error);
+    }
+  }
+
+  gotInputLately(tabId: number): boolean {
+    return Date.now() - (this.#byTab.get(tabId)?.inputAt ?? 0) < ACTIVATION_MS;
+  }
+
+  detach(channel: number): void {
+    this.#find(channel)[1]?.mapper.close();
+  }
+
+  detachAll(): void {
+    for (const { mapper } of this.#byTab.values()) mapper.close();
+  }
+
+  detachUngranted(): void {
+    for (const [tabId, { mapper, url }] of this.#byTab) if (url && !this.access.tabGrant(tabId, url)) mapper.close();
+  }
+
+  #find(channel: number): [number, Attached?] {
+    return [...this.#byTab].find(([, attached]) => attached.channel === channel) ?? [0];
+  }
+}
+
+function debuggerOf(tabId: number): CdpSend {
+  return (method, params, sessionId) =>
+    chrome.debugger.sendCommand({ tabId, sessionId }, method, params as Record<string, unknown>).catch((error) => {
+      // A protocol error arrives as its JSON text; the extension API's own errors are plain.
+      const message = messageOf(error);
+      throw cdpError(message.startsWith("{") ? JSON.parse(message) : { message });
+    }) as Promise<never>;
+}

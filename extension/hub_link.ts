@@ -1,0 +1,51 @@
+// The native port to the hub, kept up for as long as the browser runs.
+
+import { chunked } from "../src/base/chunks.ts";
+import { toFailure } from "../src/base/errors.ts";
+import { type Handlers, Peer } from "../src/base/rpc.ts";
+import type { Transport } from "../src/base/transport.ts";
+import { type BrowserHubApi, type ExtensionApi, type Hello, NATIVE_HOST } from "../src/routes/extension_protocol.ts";
+
+export type HubPeer = Peer<ExtensionApi, BrowserHubApi>;
+
+const FIRST_RETRY_MS = 100;
+/** Beyond this the worker may be stopped, and the alarm takes over. */
+const LAST_RETRY_MS = 15_000;
+
+export class HubLink {
+  peer?: HubPeer;
+  connected = false;
+  problem = "";
+  #retryMs = FIRST_RETRY_MS;
+
+  constructor(
+    private readonly hello: Hello,
+    private readonly handlers: Handlers<ExtensionApi>,
+    private readonly onChange: () => void,
+  ) {}
+
+  connect(): void {
+    if (this.peer) return;
+    const port = chrome.runtime.connectNative(NATIVE_HOST);
+    const transport: Transport = { send: (message) => port.postMessage(message), close: () => port.disconnect() };
+    const peer: HubPeer = this.peer = new Peer(chunked(transport), this.handlers, () => new Error(this.problem));
+    port.onMessage.addListener((message) => transport.onMessage?.(message));
+    port.onDisconnect.addListener(() => {
+      this.peer = undefined;
+      this.#set(false, chrome.runtime.lastError?.message ?? "The native host closed.");
+      transport.onClose?.();
+      if (this.#retryMs <= LAST_RETRY_MS) setTimeout(() => this.connect(), this.#retryMs);
+      this.#retryMs *= 2;
+    });
+    peer.call("hello", this.hello).then(() => {
+      this.#retryMs = FIRST_RETRY_MS;
+      this.#set(true, "");
+    }, (error) => this.#set(false, toFailure(error).message));
+  }
+
+  #set(connected: boolean, problem: string): void {
+    this.connected = connected;
+    this.problem = problem;
+    this.onChange();
+  }
+}

@@ -1,0 +1,161 @@
+// BiDi for one Chromium tab: a chromium-bidi mapper of its own, over that tab's debugging session.
+// The extension and the launch route both use it. A wedged tab stalls no other, and recovery is a new mapper.
+
+import { BidiMapper } from "chromium-bidi";
+import type { Protocol } from "devtools-protocol";
+import { abortable } from "../base/deadline.ts";
+import { ignore, TabwireError } from "../base/errors.ts";
+import type { Transport } from "../base/transport.ts";
+import { cdpError, type CdpEvent, type CdpMethod, type CdpSend } from "./cdp.ts";
+import { CdpSession } from "./cdp_session.ts";
+import { Disconnected } from "./connection.ts";
+import type { Command } from "./protocol.ts";
+
+/** One tab's debugging session. Without a session id, `send` addresses the tab itself. */
+export interface TabDebugger {
+  send: CdpSend;
+  detach(): void;
+  /** Asked about each top-level document before anything of it is passed on. */
+  mayShow?(url: string): boolean;
+}
+
+const TAB_SESSION = "tab";
+/** How long after our input a file picker still counts as ours. */
+const PICKER_WINDOW_MS = 1500;
+
+/** The mapper believes that it runs a whole browser. These answers keep it away from the real one. */
+const BROWSER_ANSWERS: Partial<Record<CdpMethod, object>> = {
+  "Browser.getVersion": { product: "Chromium", revision: "", userAgent: "" },
+  "Browser.getWindowForTarget": { windowId: 0 },
+  "Browser.setDownloadBehavior": {},
+  "Runtime.runIfWaitingForDebugger": {},
+  "Security.setIgnoreCertificateErrors": {},
+  "Target.getBrowserContexts": { browserContextIds: [] },
+  "Target.getTargets": { targetInfos: [] },
+  "Target.setAutoAttach": {},
+  "Target.setDiscoverTargets": {},
+};
+
+const CAPABILITIES = {
+  // The default would answer the person's dialogs for them.
+  unhandledPromptBehavior: { default: "ignore" },
+  "goog:prerenderingDisabled": true,
+  "goog:disableNetworkDurableMessages": true,
+};
+
+const answerForBrowser: CdpSend = (method) => {
+  const answer = BROWSER_ANSWERS[method] as never;
+  return answer ? Promise.resolve(answer) : Promise.reject(cdpError({ message: `${method} would reach beyond this tab` }));
+};
+
+export class Mapper implements Transport {
+  onMessage?: (message: unknown) => void;
+  onClose?: (reason?: Error) => void;
+  /** The tab's top frame, which is also its BiDi context. */
+  context = "";
+  #browser = new CdpSession(undefined, answerForBrowser, false);
+  #sessions = new Map<string, CdpSession>();
+  #toMapper: (command: Command) => unknown = ignore;
+  #pickerTimer?: ReturnType<typeof setTimeout>;
+  #closed = false;
+
+  constructor(private readonly tab: TabDebugger) {}
+
+  /** Detaches again when it fails. */
+  async start(signal: AbortSignal): Promise<void> {
+    try {
+      await abortable(this.#start(), signal);
+      if (this.#closed) throw new Disconnected("The tab changed while attaching.");
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  async #start(): Promise<void> {
+    const [{ frameTree: { frame } }] = await Promise.all([
+      this.tab.send("Page.getFrameTree"),
+      // Without this, input to a background tab is acknowledged and lost.
+      this.tab.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+    ]);
+    if (!this.#mayShow(frame)) throw new Disconnected("The tab went to another site.");
+    this.context = frame.id;
+    await BidiMapper.BidiServer.createAndStart(
+      { setOnMessage: (handler) => this.#toMapper = handler, sendMessage: (message) => this.onMessage?.(message), close: ignore },
+      { getCdpClient: (id) => this.#sessions.get(id) as unknown as BidiMapper.CdpClient },
+      this.#browser as unknown as BidiMapper.CdpClient,
+      "",
+    );
+    // The tab is announced afterwards, because `session.new` would wait for it to finish loading.
+    await new Promise((resolve) => {
+      this.onMessage = resolve;
+      this.send({ id: 0, method: "session.new", params: { capabilities: { alwaysMatch: CAPABILITIES } } });
+    });
+    this.#addSession(TAB_SESSION, true);
+    const targetInfo = { targetId: frame.id, type: "page", url: frame.url + (frame.urlFragment ?? "") };
+    this.#browser.emit("Target.attachedToTarget", { sessionId: TAB_SESSION, targetInfo });
+  }
+
+  send(message: unknown): void {
+    const command = message as Command;
+    if (command.method === "input.performActions") this.#catchFilePickers();
+    this.#toMapper(command);
+  }
+
+  close(reason?: Error): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    clearTimeout(this.#pickerTimer);
+    this.onMessage = undefined;
+    this.tab.detach();
+    this.onClose?.(reason);
+  }
+
+  /** Takes an event of the tab's session or one of its children. */
+  receive(event: CdpEvent): void {
+    const session = this.#sessions.get(event.sessionId ?? TAB_SESSION);
+    if (!session || this.#closed) return;
+    if (event.method === "Target.attachedToTarget") {
+      const { sessionId, targetInfo, waitingForDebugger } = event.params;
+      if (targetInfo.type !== "iframe") return void this.tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
+      // The mapper looks for a frame's parent here, and otherwise assumes the session's top frame.
+      targetInfo.openerFrameId = targetInfo.parentFrameId;
+      this.#addSession(sessionId, !waitingForDebugger);
+    } else if (event.method === "Target.detachedFromTarget") {
+      this.#sessions.delete(event.params.sessionId);
+    } else if (event.method === "Inspector.targetCrashed" && !event.sessionId) {
+      return this.close(new TabwireError("no_tab", "The tab crashed.", "Run `tabwire tab new <url>` to go on in a new one."));
+    } else if (event.method === "Page.frameNavigated" && !event.sessionId && !event.params.frame.parentId) {
+      const { frame, type } = event.params;
+      // A page that returns from the back/forward cache or a prerender brings frames that the mapper never saw.
+      if (!this.#mayShow(frame) || type === "BackForwardCacheRestore" || frame.id !== this.context) return this.close();
+    }
+    session.emit(event.method, event.params);
+  }
+
+  /** Takes an event of the whole browser. The mapper picks out those of its own frames. */
+  receiveFromBrowser({ method, params }: CdpEvent): void {
+    this.#browser.emit(method, params);
+  }
+
+  #mayShow(frame: Protocol.Page.Frame): boolean {
+    return this.tab.mayShow?.(frame.unreachableUrl ?? frame.url) ?? true;
+  }
+
+  #addSession(id: string, running: boolean): void {
+    const send: CdpSend = (method, params) => this.tab.send(method, params, id === TAB_SESSION ? undefined : id);
+    this.#sessions.set(id, new CdpSession(id, send, running));
+  }
+
+  /** A picker that our input opens becomes an event instead of a window. The person's own pickers still open. */
+  #catchFilePickers(): void {
+    const intercept = (enabled: boolean): void => {
+      for (const session of this.#sessions.values()) {
+        session.sendCommand("Page.setInterceptFileChooserDialog", { enabled }).catch(ignore);
+      }
+    };
+    clearTimeout(this.#pickerTimer);
+    intercept(true);
+    this.#pickerTimer = setTimeout(() => intercept(false), PICKER_WINDOW_MS);
+  }
+}

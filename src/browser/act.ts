@@ -1,0 +1,171 @@
+// The one way in which input is sent: watch, guard, send once, confirm that it arrived, settle and report.
+
+import { hasCode, ignore, TabwireError } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
+import { Disconnected, ProtocolError } from "../bidi/connection.ts";
+import type { GuardOrder } from "../page/guard.ts";
+import { nameElement } from "../snapshot/lines.ts";
+import { Frame, Gone, inTime, unlessGone } from "./frame.ts";
+import { changesBetween, foldFailures, type Report } from "./report.ts";
+import { type Settled, Settling } from "./settle.ts";
+import { type Found, READY_MS, withRef } from "./targets.ts";
+import { View } from "./view.ts";
+import type { Work } from "./work.ts";
+
+export interface Plan {
+  /** What is done, in the past tense: `clicked button "Save"`. */
+  summary: string;
+  target?: Found;
+  /** The kind of input that must reach the target and nothing else. */
+  guard?: GuardOrder["input"];
+  /** Fail if nothing at all follows. */
+  needsEffect?: boolean;
+  /** Do not touch the page beforehand: it may be stuck, or stopped by a dialog. */
+  blind?: boolean;
+  send(): Promise<unknown>;
+  /** Reads the result back once the page has settled. What it returns is added to the summary. */
+  verify?(): Promise<string | undefined>;
+}
+
+/** One step's outcome. Several steps can share one report. */
+export interface Step {
+  summary: string;
+  notes: string[];
+  pending: Report["pending"];
+  /** Why the page can no longer be seen: the step closed the tab, or led it to a site that is not granted. */
+  lost?: string;
+}
+
+/** The guard held all of the input back, so aiming again is safe. */
+class Missed extends TabwireError {}
+
+/** `prepare` is called again when the page shifted and none of the input got through. */
+export async function perform(work: Work, prepare: () => Plan | Promise<Plan>): Promise<Step> {
+  let missed: unknown;
+  const sentBefore = work.deadline.inputSent;
+  for await (const _ of work.deadline.attempts(READY_MS)) {
+    try {
+      return await performOnce(work, await prepare());
+    } catch (error) {
+      if (!(error instanceof Missed) && (!(error instanceof Gone) || work.deadline.inputSent !== sentBefore)) throw error;
+      work.deadline.inputSent = sentBefore;
+      missed = error;
+    }
+  }
+  throw missed instanceof Missed ? missed : new TabwireError("not_actionable", "The page kept replacing the target; nothing was sent.", "Wait for it to settle, then try again.");
+}
+
+async function performOnce(work: Work, plan: Plan): Promise<Step> {
+  const { tab: { log }, deadline } = work;
+  const frames = plan.blind ? [] : await beginWatching(work, plan);
+  // Asked now and answered as the input arrives, because a page that leaves cannot be asked afterwards.
+  const receipt = plan.guard && plan.target!.frame.call("receipt").catch(() => false);
+  const since = performance.now();
+  const settling = new Settling(work, frames, since);
+  const step: Step = { summary: plan.summary, notes: plan.target?.note ? [plan.target.note] : [], pending: [] };
+  try {
+    deadline.step = "the page was handling the input";
+    deadline.inputSent = true;
+    await plan.send().catch((error) => {
+      // The input's own effect can stop the page or end its document before the browser acknowledges it.
+      const overtaken = error instanceof Disconnected || error instanceof Gone || (plan.guard && error instanceof ProtocolError);
+      if (!overtaken && !hasCode(error, "dialog_open")) throw error;
+    });
+    const settled = await settling.run(plan.needsEffect ?? false);
+    if (plan.guard) confirmDelivery(work, plan.target!, settled, await receipt!);
+    const verified = log.dialog ? undefined : await plan.verify?.().catch((error) => unlessGone(error) ?? " (the page moved on before it could be read back)");
+    step.summary += verified ?? "";
+    step.pending = settled.pending.map(({ method, url }) => ({ method, url }));
+    for (const { message, ...field } of settled.invalid) step.notes.push(`the form was not sent: ${withRef(work, field)} says ${quote(message, 160)}`);
+    if (plan.needsEffect && !settled.effect) throw noChange(plan, log.takeNews().errors);
+    if ((log.picker?.at ?? 0) >= since && plan.needsEffect) step.notes.push("this opens a file picker; use `tabwire upload` on it");
+    return step;
+  } catch (error) {
+    if (!hasCode(error, "no_tab", "not_granted") || !(await receipt ?? true)) throw error;
+    return { ...step, lost: error.message };
+  } finally {
+    if (!log.dialog) settling.end();
+  }
+}
+
+/** Resolves to the watched frames, the top one first. */
+async function beginWatching(work: Work, { target, guard }: Plan): Promise<Frame[]> {
+  const { session: { told }, tab } = work;
+  const lineage: Frame[] = [];
+  for (let frame = target?.frame; frame; frame = frame.outer) lineage.unshift(frame);
+
+  // The last report's view is the baseline where it can be, so that what happened since is told too.
+  let view = told.get(tab.id);
+  if (!view?.complete || view.places[0].document !== lineage[0]?.place.document) {
+    const now = await View.take(work, { nearby: true });
+    const sameStretch = view?.skipped.above === now.skipped.above && view.skipped.below === now.skipped.below;
+    if (!view || (view.places[0].document === now.places[0].document && !sameStretch)) told.set(tab.id, now);
+    view = now;
+  }
+  const others = view.places.filter((place) => !lineage.some((frame) => frame.place.document === place.document));
+  const frames = [...lineage, ...others.map((place) => new Frame(work, place))];
+  const watched = await Promise.all(frames.map((frame, index) => {
+    const order = guard && { input: guard, target: frame === target!.frame ? target!.identity : undefined };
+    const beginning = inTime(frame, frame.call("beginAction", { guard: order })).then(() => frame);
+    return index < Math.max(1, lineage.length) ? beginning : beginning.catch(unlessGone);
+  }));
+  return watched.filter((frame) => frame !== undefined);
+}
+
+function confirmDelivery(work: Work, target: Found, { deliveries }: Settled, received: boolean): void {
+  const name = nameElement(target.identity);
+  const own = deliveries.find(({ frame }) => frame === target.frame)?.delivery;
+  const blocked = deliveries.find(({ delivery }) => delivery.intruder);
+  const intruder = blocked && withRef(work, { frame: blocked.frame, identity: blocked.delivery.intruder! });
+  if (!received && intruder) {
+    throw new Missed("not_actionable", `${name} kept giving way to ${intruder}; the input was held back from both.`, "Wait for the page to settle, then try again.");
+  }
+  if (!received) {
+    throw new TabwireError("not_actionable", `The input was sent, but was not seen to reach ${name}.`, "Check the page with `tabwire snapshot` before repeating it.");
+  }
+  // A menu that opens under the pointer has had its effect. A button that slid away has not been clicked.
+  if (own?.reached === "begun" && own.shifted) {
+    const message = `${name} got only the start of the input before it gave way to ${intruder}, which got none.`;
+    throw new TabwireError("not_actionable", message, "Check the page with `tabwire snapshot` before repeating it.");
+  }
+}
+
+function noChange({ summary }: Plan, errors: string[]): TabwireError {
+  return new TabwireError(
+    "no_change",
+    `The input was delivered (${summary}), but nothing changed.`,
+    "Do not repeat it blindly; pass --allow-no-change if that is expected.",
+    errors.length > 0 ? errors.slice(0, 5).map((error) => `error: ${quote(error, 200)}`) : undefined,
+  );
+}
+
+export async function report(work: Work, steps: Step[]): Promise<Report> {
+  const { session: { told }, tab, deadline } = work;
+  const before = told.get(tab.id);
+  const notes = steps.flatMap((step) => step.lost ? [...step.notes, step.lost] : step.notes);
+  deadline.step = "reading the page for the report";
+  const after = steps.at(-1)!.lost ? undefined : await View.take(work, { nearby: true }).catch((error) => {
+    if (hasCode(error, "no_tab", "not_granted")) notes.push(error.message);
+    else if (!hasCode(error, "dialog_open")) throw error;
+    return undefined;
+  });
+  if (after) told.set(tab.id, after);
+  const changes = after ? await changesBetween(work, before, after) : { new: [], gone: [], more: false };
+  const { failures, errors, tabs, downloads } = tab.log.takeNews();
+  const listed = tabs.length > 0 ? await tab.route.listTabs(deadline.signal).catch(ignore) : undefined;
+  const { context: _, ...dialog } = tab.log.dialog ?? {};
+  return {
+    action: steps.map(({ summary }) => summary).join("\n"),
+    url: (after ?? before)?.url ?? "",
+    title: (after ?? before)?.title ?? "",
+    navigated: after !== undefined && (after.url !== before?.url || after.places[0].document !== before.places[0].document),
+    notes,
+    dialog: tab.log.dialog && dialog as Report["dialog"],
+    tabs: tabs.map((tabId) => ({ tabId, url: listed?.find(({ id }) => id === tabId)?.url })),
+    downloads,
+    failures: foldFailures(failures),
+    errors: [...new Set(errors)],
+    pending: steps.at(-1)!.pending,
+    ...changes,
+  };
+}

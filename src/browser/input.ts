@@ -1,0 +1,65 @@
+// Trusted pointer and key input, as BiDi actions.
+
+import type { ParamsOf, Plain } from "../bidi/protocol.ts";
+import { insertText } from "./chromium.ts";
+import type { Frame } from "./frame.ts";
+import { graphemes, isTypable } from "./keys.ts";
+import type { Spot } from "./ready.ts";
+import type { Work } from "./work.ts";
+
+type Source = Plain<ParamsOf<"input.performActions">>["actions"][number];
+export type PointerAction = Extract<Source, { type: "pointer" }>["actions"][number];
+type KeyAction = Extract<Source, { type: "key" }>["actions"][number];
+
+export const BUTTONS = { left: 0, middle: 1, right: 2 } as const;
+/** The browser remembers every action until it is told to release them. */
+const RELEASE_EVERY = 200;
+
+export async function sendSource({ tab, deadline }: Work, context: string, source: Source): Promise<void> {
+  if (++tab.input.sent % RELEASE_EVERY === 0 && tab.input.held.size === 0) await tab.send("input.releaseActions", { context }, deadline);
+  await tab.send("input.performActions", { context, actions: [source] }, deadline);
+}
+
+export function moveTo({ x, y }: { x: number; y: number }): PointerAction {
+  return { type: "pointerMove", x, y };
+}
+
+/** The pointer that `mouse`, `hover` and `drag` move. It keeps its buttons between commands. */
+export function sendPointer(work: Work, context: string, actions: PointerAction[]): Promise<void> {
+  return sendSource(work, context, { type: "pointer", id: "mouse", actions });
+}
+
+export function sendClick(work: Work, spot: Spot, times = 1, button = 0): Promise<void> {
+  const click: PointerAction[] = [{ type: "pointerDown", button }, { type: "pointerUp", button }];
+  // With a pointer of its own, a click soon after another is not taken for a double click.
+  const id = `click ${work.tab.input.sent}`;
+  return sendSource(work, spot.context, { type: "pointer", id, actions: [moveTo(spot), ...Array(times).fill(click).flat()] });
+}
+
+export function sendKeys(frame: Frame, actions: KeyAction[]): Promise<void> {
+  return sendSource(frame.work, frame.place.context, { type: "key", id: "keyboard", actions });
+}
+
+export function chordActions(keys: string[]): KeyAction[] {
+  return [...keys.map((value) => ({ type: "keyDown" as const, value })), ...keys.toReversed().map((value) => ({ type: "keyUp" as const, value }))];
+}
+
+export function pressChord(frame: Frame, keys: string[]): Promise<void> {
+  return sendKeys(frame, chordActions(keys));
+}
+
+/** A key for each character. Line breaks and tabs are inserted, because their keys would send or leave. */
+export async function typeKeys(frame: Frame, text: string): Promise<void> {
+  let keys: string[] = [];
+  const flush = async (): Promise<void> => {
+    if (keys.length > 0) await sendKeys(frame, keys.flatMap((key) => chordActions([key])));
+    keys = [];
+  };
+  for (const grapheme of graphemes(text)) {
+    if (isTypable(grapheme)) keys.push(grapheme);
+    else await flush().then(() => insertText(frame, grapheme));
+    // Once sent, keys cannot be called back, so a deadline can stop only between batches.
+    if (keys.length >= 50) await flush();
+  }
+  await flush();
+}

@@ -1,0 +1,95 @@
+// A session's refs. Each names one element of one document as the agent was told of it, and is never used again.
+
+import { TabwireError } from "../base/errors.ts";
+import { differOnlyInDigits } from "../base/text.ts";
+import type { Identity } from "../snapshot/tree.ts";
+import type { Place } from "./frame.ts";
+
+export interface Sighting {
+  identity: Identity;
+  place: Place;
+  /** Nothing else in its document had this description. */
+  unique: boolean;
+}
+
+export interface RefEntry extends Sighting {
+  ref: string;
+  tab: string;
+}
+
+/** Numbers are saved in blocks, so that most snapshots write nothing. A restart skips the rest of a block. */
+const BLOCK = 1000;
+/** Beyond these, the refs of the documents used longest ago are forgotten. */
+const MAX_DOCUMENTS = 100;
+const MAX_REFS = 200_000;
+
+export function parseRef(target: string): string | undefined {
+  return /^(?:@|ref=|@ref=)?(e[1-9]\d*)$/.exec(target.trim())?.[1];
+}
+
+export class Refs {
+  #entries = new Map<string, RefEntry>();
+  /** By document, then by element: the ref that the element was last shown with. */
+  #documents = new Map<string | undefined, { latest: Map<number, RefEntry>; refs: string[] }>();
+  #newest?: string;
+  #reserved: number;
+
+  constructor(private next: number, private readonly reserve: (next: number) => void) {
+    this.#reserved = next;
+  }
+
+  /** The element's ref. A node that a framework has recycled for something else gets a new one. */
+  issue(tab: string, sighting: Sighting): string {
+    const { identity, place } = sighting;
+    const document = this.#touch(place.document);
+    const known = document.latest.get(identity.id);
+    if (known && isSame(known.identity, identity)) {
+      return Object.assign(known, sighting).ref;
+    }
+    if (this.next >= this.#reserved) this.reserve(this.#reserved = this.next + BLOCK);
+    const entry = { ...sighting, tab, ref: `e${this.next++}` };
+    this.#entries.set(entry.ref, entry);
+    document.latest.set(identity.id, entry);
+    document.refs.push(entry.ref);
+    return entry.ref;
+  }
+
+  /** The ref that an element was shown with, if it was. */
+  shownAs(place: Place, { id }: Identity): RefEntry | undefined {
+    return this.#documents.get(place.document)?.latest.get(id);
+  }
+
+  lookUp(ref: string): RefEntry {
+    const entry = this.#entries.get(ref);
+    if (entry) return entry;
+    const hint = "Run `tabwire snapshot` for current refs.";
+    if (Number(ref.slice(1)) >= this.next) throw new TabwireError("unknown_ref", `This session has no ref ${ref}.`, hint);
+    throw new TabwireError("stale_ref", `${ref} is from a page of long ago, or from before the session or the hub ended.`, hint);
+  }
+
+  forgetAll(): void {
+    this.#entries.clear();
+    this.#documents.clear();
+    this.reserve(this.#reserved = this.next);
+  }
+
+  #touch(key: string | undefined): { latest: Map<number, RefEntry>; refs: string[] } {
+    const known = this.#documents.get(key);
+    if (known && key === this.#newest) return known;
+    const document = known ?? { latest: new Map(), refs: [] };
+    this.#documents.delete(key);
+    for (const [old, { refs }] of this.#documents) {
+      if (this.#documents.size < MAX_DOCUMENTS && this.#entries.size < MAX_REFS) break;
+      for (const ref of refs) this.#entries.delete(ref);
+      this.#documents.delete(old);
+    }
+    this.#documents.set(this.#newest = key, document);
+    return document;
+  }
+}
+
+/** A counter on a button that stands alone, as in "Cart (3)", does not make it another button. */
+function isSame(was: Identity, now: Identity): boolean {
+  if (was.role !== now.role || was.where !== now.where) return false;
+  return was.name === now.name || (was.lone === true && now.lone === true && differOnlyInDigits(was.name, now.name));
+}

@@ -1,0 +1,107 @@
+// A tab's requests: which of them an action caused, which it should wait for, and which failed.
+
+import type { Protocol } from "devtools-protocol";
+import { Rhythm, strongest, type Verdict } from "../base/rhythm.ts";
+
+export interface Request {
+  method: string;
+  url: string;
+  type: string;
+  frame?: string;
+  /** Its address and the code that sent it, which a poll repeats. */
+  source: string;
+  at: number;
+  wallTime: number;
+  answeredAt?: number;
+  done: boolean;
+}
+
+export interface FailedRequest {
+  method: string;
+  url: string;
+  status?: number;
+  error?: string;
+}
+
+/** Wall-clock spans in which the page was handling an input. */
+export type Spans = readonly [number, number][];
+
+const MAX_REMEMBERED = 500;
+const AWAITED_TYPES = /^(Fetch|XHR|Script)$/;
+/** A body that the page never reads is never reported as complete. */
+const BODY_MS = 400;
+
+export class Requests {
+  #requests = new Map<string, Request>();
+  #rhythms = new Map<string, Rhythm>();
+  #watchedSince = performance.now();
+
+  start({ requestId, request, type = "Other", frameId, loaderId, wallTime, initiator }: Protocol.Network.RequestWillBeSentEvent): void {
+    if (!/^https?:/.test(request.url)) return;
+    const caller = initiator.stack?.callFrames.slice(0, 4).map(({ lineNumber, columnNumber }) => `${lineNumber}:${columnNumber}`);
+    const source = `${request.method} ${request.url.split("?")[0]} ${caller}`;
+    const earlier = this.#requests.get(requestId);
+    const at = performance.now();
+    // A worker's script has no loader, and its end is told to the worker.
+    const started = { source, at, wallTime: wallTime * 1000, ...earlier, method: request.method, url: request.url };
+    this.#requests.set(requestId, { ...started, type, frame: frameId, answeredAt: undefined, done: loaderId === "" });
+    if (!earlier) {
+      const rhythm = this.#rhythms.get(source) ?? new Rhythm();
+      this.#rhythms.delete(source);
+      this.#rhythms.set(source, rhythm);
+      rhythm.beat(at);
+    }
+    for (const known of [this.#requests, this.#rhythms]) if (known.size > MAX_REMEMBERED) known.delete(known.keys().next().value!);
+  }
+
+  get(id: string): Request | undefined {
+    return this.#requests.get(id);
+  }
+
+  /** A new document ends the old one's requests without a word. Without a frame, it is the whole tab's. */
+  abandon(frame?: string): void {
+    for (const request of this.#requests.values()) if (frame === undefined || request.frame === frame) request.done = true;
+    if (frame !== undefined) return;
+    this.#rhythms.clear();
+    this.#watchedSince = performance.now();
+  }
+
+  judge(since: number, spans: Spans): Verdict {
+    const now = performance.now();
+    return strongest(this.#since(since).map((request) => {
+      if (this.isDirect(request, spans)) return "effect";
+      // Pictures and fonts load lazily, as a result of scrolling to the target.
+      if (/^(Image|Font|Media|Other)$/.test(request.type)) return "noise";
+      return this.#rhythms.get(request.source)?.judge(request.at, this.#watchedSince, now);
+    }));
+  }
+
+  isDirect(request: Request, spans: Spans): boolean {
+    return !this.#isPolling(request) && spans.some(([start, end]) => request.wallTime >= start - 1 && request.wallTime <= end + 2);
+  }
+
+  /** Requests since then whose answer the page may be about to show. */
+  open(since: number): Request[] {
+    const now = performance.now();
+    return this.#since(since).filter((request) =>
+      !request.done && AWAITED_TYPES.test(request.type) && now - (request.answeredAt ?? now) < BODY_MS && !this.#isPolling(request)
+    );
+  }
+
+  anySince(since: number): boolean {
+    return this.#since(since).some((request) => AWAITED_TYPES.test(request.type) && !this.#isPolling(request));
+  }
+
+  /** The same click, repeated, must not come to look like polling. */
+  explain(since: number, spans: Spans): void {
+    for (const request of this.#since(since)) if (this.isDirect(request, spans)) this.#rhythms.delete(request.source);
+  }
+
+  #since(since: number): Request[] {
+    return [...this.#requests.values()].filter(({ at }) => at >= since);
+  }
+
+  #isPolling({ source }: Request): boolean {
+    return this.#rhythms.get(source)?.isTicking(performance.now()) ?? false;
+  }
+}

@@ -1,0 +1,13 @@
+// What every step of a command on a tab needs.
+
+import type { Deadline } from "../base/deadline.ts";
+import type { Session } from "./session.ts";
+import type { Tab } from "./tab.ts";
+
+export interface Work {
+  session: Session;
+  tab: Tab;
+  deadline: Deadline;
+  /** Secrets may leave the page. */
+  reveal: boolean;
+}

@@ -1,0 +1,54 @@
+// A command is declared once. The command line, help and the reference all derive from the declaration.
+
+import type * as z from "zod";
+import type { Grant } from "../access/grants.ts";
+import type { Home } from "../host/home.ts";
+import type { Origin } from "../link/protocol.ts";
+import type { Context } from "./context.ts";
+
+/** The front that a command came through. */
+export interface Caller extends Origin {
+  signal: AbortSignal;
+  stdin(): Promise<string>;
+  notice(text: string): void;
+}
+
+interface Declaration<Schema extends z.ZodObject, Data> {
+  /** One word, or two as in `get text`. */
+  name: string;
+  aliases?: string[];
+  summary: string;
+  examples: string[];
+  args: Schema;
+  /** The arguments that are given by place. The others are flags. */
+  positionals: (keyof Schema["shape"] & string)[];
+  short?: { [Key in keyof Schema["shape"]]?: string };
+  /** A positional is free text, which may start with a dash. */
+  takesText?: true;
+  render(data: Data): string;
+}
+
+export interface Command<Schema extends z.ZodObject = z.ZodObject, Data = unknown> extends Declaration<Schema, Data> {
+  /** What the person must have granted for the tab. */
+  grant: Grant;
+  /** It does not take its turn in the tab's queue, because it waits for what other commands do. */
+  concurrent?: true;
+  /** It prints a bare value, so it fails where masking would change that. */
+  verbatim?: true;
+  run(context: Context, args: z.output<Schema>): Promise<Data>;
+}
+
+/** Runs in the client and needs no hub. */
+export interface LocalCommand<Schema extends z.ZodObject = z.ZodObject, Data = unknown> extends Declaration<Schema, Data> {
+  runLocally(home: Home, args: z.output<Schema>): Promise<Data>;
+}
+
+export type AnyCommand = Command | LocalCommand;
+
+export function defineCommand<Schema extends z.ZodObject, Data>(command: Command<Schema, Data>): Command {
+  return command as unknown as Command;
+}
+
+export function defineLocalCommand<Schema extends z.ZodObject, Data>(command: LocalCommand<Schema, Data>): LocalCommand {
+  return command as unknown as LocalCommand;
+}

@@ -1,0 +1,145 @@
+// The keyboard and the mouse themselves, aimed at whatever has the focus or lies under the pointer.
+
+import * as z from "zod";
+import { TabwireError } from "../base/errors.ts";
+import { perform, type Plan, type Step } from "../browser/act.ts";
+import { insertText } from "../browser/chromium.ts";
+import { Frame } from "../browser/frame.ts";
+import { BUTTONS, moveTo, pressChord, sendKeys, sendPointer, sendSource, typeKeys } from "../browser/input.ts";
+import { isModifier, keyFor, parseChord } from "../browser/keys.ts";
+import { renderReport } from "../browser/report.ts";
+import { afterScrolling } from "../browser/scroll.ts";
+import { locateFocus } from "../browser/targets.ts";
+import type { Work } from "../browser/work.ts";
+import { nameElement } from "../snapshot/lines.ts";
+import { allowNoChange, fromStdin, textOf } from "./arguments.ts";
+import { defineCommand } from "./command.ts";
+import { button } from "./pointer.ts";
+
+function atFocus(work: Work, did: string, send: (frame: Frame) => Promise<void>, needsEffect = false, text?: string): Promise<Step> {
+  return perform(work, async (): Promise<Plan> => {
+    const target = await locateFocus(work);
+    if (target.secret && text) work.session.masker.learn(text);
+    const summary = `${did} ${target.page ? "the page" : nameElement(target.identity)}`;
+    return { summary, target, guard: "key", needsEffect, send: () => send(target.frame) };
+  });
+}
+
+function atPointer(work: Work, did: string, send: (context: string) => Promise<void>): Promise<Step> {
+  return perform(work, async () => {
+    const { x, y } = work.tab.input;
+    const top = await Frame.top(work);
+    const under = await top.call("identifyAt", { x, y });
+    if (!under) throw new TabwireError("not_actionable", `${x}, ${y} is outside the viewport; nothing was sent.`, "`tabwire get box <target>` gives coordinates.");
+    return { summary: `${did} at ${Math.round(x)}, ${Math.round(y)} over ${nameElement(under)}`, send: () => send(top.place.context) };
+  });
+}
+
+function hold({ tab: { input } }: Work, what: string, down: boolean): void {
+  if (down) input.held.add(what);
+  else input.held.delete(what);
+}
+
+const key = z.string().min(1).describe("a character or a name such as Enter, Tab, Escape or ArrowDown");
+const pixels = z.number().min(0).describe("CSS pixels in the viewport");
+
+export const deviceCommands = [
+  defineCommand({
+    name: "press",
+    aliases: ["key"],
+    summary: "press a key or a combination on the focused element",
+    examples: ["press Enter", "press Control+a"],
+    args: z.object({ key, allowNoChange }),
+    positionals: ["key"],
+    grant: "act",
+    run(context, { key, allowNoChange }) {
+      const keys = parseChord(key);
+      return context.acting((work) => atFocus(work, `pressed ${key} on`, (frame) => pressChord(frame, keys), !allowNoChange && !keys.every(isModifier)));
+    },
+    render: renderReport,
+  }),
+  ...([["keydown", "keyDown", "held"], ["keyup", "keyUp", "released"]] as const).map(([name, type, did]) =>
+    defineCommand({
+      name,
+      summary: name === "keydown" ? "hold a key down" : "release a key",
+      examples: [`${name} Shift`],
+      args: z.object({ key }),
+      positionals: ["key"],
+      grant: "act",
+      run(context, { key }) {
+        const value = keyFor(key);
+        return context.acting((work) => {
+          if (type === "keyUp" && !work.tab.input.held.has(value)) throw new TabwireError("usage", `${key} is not held.`, `Run \`tabwire keydown ${key}\` first.`);
+          hold(work, value, type === "keyDown");
+          return atFocus(work, `${did} ${key} on`, (frame) => sendKeys(frame, [{ type, value }]));
+        });
+      },
+      render: renderReport,
+    })
+  ),
+  ...([["type", typeKeys, "key by key"], ["inserttext", insertText, "at once, without key events"]] as const).map(([name, send, how]) =>
+    defineCommand({
+      name: `keyboard ${name}`,
+      summary: `enter text at the focus, ${how}`,
+      examples: [`keyboard ${name} "hello"`],
+      args: z.object({ text: z.string().min(1, "it is empty").optional().describe("the text"), stdin: fromStdin, allowNoChange }),
+      positionals: ["text"],
+      takesText: true,
+      grant: "act",
+      async run(context, args) {
+        const text = await textOf(context, args.text, args.stdin);
+        return context.acting((work) => atFocus(work, "typed into", (frame) => send(frame, text), !args.allowNoChange, text));
+      },
+      render: renderReport,
+    })
+  ),
+  defineCommand({
+    name: "mouse move",
+    summary: "move the pointer to a point",
+    examples: ["mouse move 200 120"],
+    args: z.object({ x: pixels, y: pixels }),
+    positionals: ["x", "y"],
+    grant: "act",
+    run: (context, point) =>
+      context.acting((work) => {
+        Object.assign(work.tab.input, point);
+        return atPointer(work, "put the pointer", (top) => sendPointer(work, top, [moveTo(point)]));
+      }),
+    render: renderReport,
+  }),
+  ...([["down", "pointerDown", "pressed"], ["up", "pointerUp", "released"]] as const).map(([name, type, did]) =>
+    defineCommand({
+      name: `mouse ${name}`,
+      summary: `${name === "down" ? "press" : "release"} a mouse button where the pointer is`,
+      examples: [`mouse ${name}`],
+      args: z.object({ button }),
+      positionals: ["button"],
+      grant: "act",
+      run: (context, { button }) =>
+        context.acting((work) => {
+          if (name === "up" && !work.tab.input.held.has(button)) throw new TabwireError("usage", `The ${button} button is not down.`, "Run `tabwire mouse down` first.");
+          hold(work, button, name === "down");
+          return atPointer(work, `${did} the ${button} button`, (top) => sendPointer(work, top, [moveTo(work.tab.input), { type, button: BUTTONS[button] }]));
+        }),
+      render: renderReport,
+    })
+  ),
+  defineCommand({
+    name: "mouse wheel",
+    summary: "turn the wheel where the pointer is",
+    examples: ["mouse wheel 400", "mouse wheel -400"],
+    args: z.object({ dy: z.number().int().describe("pixels down"), dx: z.number().int().default(0).describe("pixels to the right") }),
+    positionals: ["dy", "dx"],
+    takesText: true,
+    grant: "act",
+    run: (context, { dy, dx }) =>
+      context.acting((work) =>
+        atPointer(work, "turned the wheel", async (top) => {
+          const { x, y } = work.tab.input;
+          await sendSource(work, top, { type: "wheel", id: "wheel", actions: [{ type: "scroll", x: Math.round(x), y: Math.round(y), deltaX: dx, deltaY: dy }] });
+          await afterScrolling(work);
+        })
+      ),
+    render: renderReport,
+  }),
+];

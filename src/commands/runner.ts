@@ -1,0 +1,30 @@
+// The one runner: starts the deadline, runs the command, and masks whatever leaves.
+
+import { type Masker, maskedValue } from "../access/mask.ts";
+import { Deadline } from "../base/deadline.ts";
+import { fromFailure, toFailure } from "../base/errors.ts";
+import type { Sessions } from "../browser/sessions.ts";
+import type { Caller, Command } from "./command.ts";
+import { Context, readOnly } from "./context.ts";
+import { DEFAULT_TIMEOUT_MS, type Options } from "./options.ts";
+
+export async function runCommand(command: Command, args: Record<string, unknown>, options: Options, sessions: Sessions, caller: Caller): Promise<unknown> {
+  if (options.readOnly && command.grant !== "read") throw readOnly();
+  const { masker } = sessions.get(options.session);
+  const deadline = new Deadline(options.timeout ?? DEFAULT_TIMEOUT_MS, caller.signal);
+  try {
+    const context = new Context(command, options, sessions, caller, deadline);
+    const data = await command.run(context, args);
+    return context.revealed ? data : mask(context.command, masker, data);
+  } catch (error) {
+    throw fromFailure(masker.data(toFailure(error)));
+  } finally {
+    deadline.dispose();
+  }
+}
+
+function mask(command: Command, masker: Masker, data: unknown): unknown {
+  const masked = masker.data(data);
+  if (command.verbatim && JSON.stringify(masked) !== JSON.stringify(data)) throw maskedValue();
+  return masked;
+}

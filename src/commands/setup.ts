@@ -1,0 +1,84 @@
+// Commands that run in the client itself: set-up, removal and stopping the hub.
+
+import { resolve } from "node:path";
+import * as z from "zod";
+import { TabwireError } from "../base/errors.ts";
+import type { Home } from "../host/home.ts";
+import { install, removeFiles, unregisterAll } from "../host/install.ts";
+import { EXTENSION_ID, type Place, placeIn, usualPlaces } from "../host/native_hosts.ts";
+import { dialHub } from "../link/dial.ts";
+import { Key } from "../link/key.ts";
+import { stopHub } from "../link/stop.ts";
+import { defineLocalCommand } from "./command.ts";
+
+function placesFor(userDataDir: string | undefined): Place[] {
+  if (userDataDir === undefined) return usualPlaces(process.platform, process.env);
+  if (process.platform !== "win32") return [placeIn(resolve(userDataDir))];
+  throw new TabwireError("usage", "On Windows a native host is registered for all browser folders.", "Leave --user-data-dir out.");
+}
+
+async function stopRunningHub(home: Home): Promise<boolean> {
+  const link = await dialHub(home, "client");
+  return link !== undefined && await stopHub(link, true);
+}
+
+const setup = defineLocalCommand({
+  name: "setup",
+  summary: "connect your own Chrome, Chromium, Edge or Brave",
+  examples: ["setup", "setup --user-data-dir ~/work-profile"],
+  args: z.object({
+    userDataDir: z.string().min(1).optional().describe("register for this browser folder only"),
+    replace: z.boolean().default(false).describe("take over a registration that belongs to another home"),
+  }),
+  positionals: [],
+  async runLocally(home, { userDataDir, replace }) {
+    const places = placesFor(userDataDir);
+    await Key.ensure(home);
+    install(home, places, replace);
+    return { extensionDir: home.extension, extensionId: EXTENSION_ID, registered: places };
+  },
+  render: ({ extensionDir, registered }) =>
+    [
+      `Registered the native host for ${registered.map(({ browser }) => browser).join(", ")}.`,
+      "",
+      "Now load the extension, once:",
+      "  1. Open chrome://extensions (edge://extensions, brave://extensions) and turn on Developer mode.",
+      '  2. Press "Load unpacked" and choose this folder. If tabwire is listed already, press its reload button.',
+      `       ${extensionDir}`,
+      "     If the file dialog hides it, paste the path: Ctrl+L on Linux, Cmd+Shift+G on macOS.",
+      '  3. Log in to a site, open tabwire from the puzzle-piece menu, and press "Share this tab".',
+      "  4. Run `tabwire snapshot`.",
+    ].join("\n"),
+});
+
+const uninstall = defineLocalCommand({
+  name: "uninstall",
+  summary: "remove what setup added, and stop the hub",
+  examples: ["uninstall"],
+  args: z.object({}),
+  positionals: [],
+  async runLocally(home) {
+    // Registrations go first, or the browser would start the hub again.
+    const removed = unregisterAll(home);
+    await stopRunningHub(home);
+    return { removed, home: home.dir, kept: removeFiles(home) };
+  },
+  render: ({ removed, home, kept }) =>
+    [
+      ...removed.map(({ location }) => `removed ${location}`),
+      kept.length > 0 ? `kept in ${home}: ${kept.join(", ")}` : `nothing of tabwire's is left in ${home}`,
+      "Last, remove tabwire on the browser's extensions page, and delete the executable.",
+    ].join("\n"),
+});
+
+const hubStop = defineLocalCommand({
+  name: "hub stop",
+  summary: "stop the background process and close launched browsers",
+  examples: ["hub stop"],
+  args: z.object({}),
+  positionals: [],
+  runLocally: async (home) => ({ stopped: await stopRunningHub(home) }),
+  render: ({ stopped }) => stopped ? "stopped the hub" : "no hub was running",
+});
+
+export const setupCommands = [setup, uninstall, hubStop];

@@ -1,0 +1,38 @@
+// Every command, by topic.
+
+import { captureCommands } from "./capture.ts";
+import type { AnyCommand } from "./command.ts";
+import { deviceCommands } from "./devices.ts";
+import { dialogCommands } from "./dialogs.ts";
+import { findCommands } from "./find.ts";
+import { formCommands } from "./forms.ts";
+import { getCommands } from "./get.ts";
+import { navigationCommands } from "./navigation.ts";
+import { pointerCommands } from "./pointer.ts";
+import { scriptCommands } from "./script.ts";
+import { setupCommands } from "./setup.ts";
+import { snapshotCommands } from "./snapshot.ts";
+import { tabCommands } from "./tabs.ts";
+import { viewportCommands } from "./viewport.ts";
+import { waitingCommands } from "./waiting.ts";
+
+export const TOPICS: Record<string, AnyCommand[]> = {
+  "Pages and tabs": [...navigationCommands, ...tabCommands],
+  "See": [...snapshotCommands, ...getCommands, ...captureCommands],
+  "Act": [...pointerCommands, ...formCommands, ...findCommands, ...viewportCommands, ...dialogCommands, ...scriptCommands],
+  "Keyboard and mouse": deviceCommands,
+  "Wait and judge": waitingCommands,
+  "Set up": setupCommands,
+};
+
+export const COMMANDS: AnyCommand[] = Object.values(TOPICS).flat();
+
+const BY_NAME = new Map(COMMANDS.flatMap((command) => [command.name, ...command.aliases ?? []].map((name) => [name, command])));
+
+/** The command that the first words name, and how many words that takes. */
+export function findCommand(words: string[]): { command: AnyCommand; length: number } | undefined {
+  for (const length of [2, 1]) {
+    const command = words.length >= length && !words[0].includes(" ") ? BY_NAME.get(words.slice(0, length).join(" ")) : undefined;
+    if (command) return { command, length };
+  }
+}

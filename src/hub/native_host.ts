@@ -1,0 +1,18 @@
+// The process that a browser starts for the extension. It only relays, and starts the hub if need be.
+
+import { toFailure } from "../base/errors.ts";
+import { Home } from "../host/home.ts";
+import { frameStreams } from "../host/node_streams.ts";
+import { ensureHub } from "../link/start.ts";
+
+export async function runNativeHost(): Promise<void> {
+  const { stream: hub } = await ensureHub(new Home(), "browser");
+  const browser = frameStreams(process.stdin, process.stdout);
+  hub.onMessage = (message) => browser.send(message);
+  browser.onMessage = (message) => hub.send(message);
+  // The extension reconnects when this process ends.
+  hub.onClose = browser.onClose = (reason) => {
+    if (reason) console.error(`tabwire: ${toFailure(reason).message} Reload the extension if this repeats.`);
+    process.exit(reason ? 1 : 0);
+  };
+}

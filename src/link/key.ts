@@ -1,0 +1,60 @@
+// The user's key. It never leaves the home; only proofs made with it travel.
+
+import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { messageOf, TabwireError } from "../base/errors.ts";
+import type { Home } from "../host/home.ts";
+
+export function randomHex(): string {
+  return hex(crypto.getRandomValues(new Uint8Array(32)));
+}
+
+function hex(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export class Key {
+  private constructor(private readonly secret: CryptoKey) {}
+
+  /** Resolves to nothing when this home has never been used. */
+  static async read(home: Home): Promise<Key | undefined> {
+    try {
+      const bytes = new Uint8Array(readFileSync(home.key));
+      if (bytes.length < 64) throw new Error("it is too short");
+      return new Key(await crypto.subtle.importKey("raw", bytes, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]));
+    } catch (error) {
+      if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+      throw new TabwireError("hub_failed", `Cannot use ${home.key}: ${messageOf(error)}.`, "Delete it to get a new key.");
+    }
+  }
+
+  static async ensure(home: Home): Promise<Key> {
+    const existing = await Key.read(home);
+    if (existing) return existing;
+    const draft = `${home.key}.${process.pid}`;
+    try {
+      mkdirSync(home.dir, { recursive: true, mode: 0o700 });
+      writeFileSync(draft, randomHex(), { mode: 0o600 });
+    } catch (error) {
+      const hint = "Set TABWIRE_HOME to a folder that you can write to.";
+      throw new TabwireError("hub_failed", `Cannot use ${home.dir}: ${messageOf(error)}.`, hint);
+    }
+    try {
+      // A link never replaces a file, so racing processes agree on one whole key.
+      linkSync(draft, home.key);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    } finally {
+      rmSync(draft);
+    }
+    return Key.ensure(home);
+  }
+
+  async sign(...parts: string[]): Promise<string> {
+    return hex(new Uint8Array(await crypto.subtle.sign("HMAC", this.secret, new TextEncoder().encode(parts.join("\n")))));
+  }
+
+  /** A name for the home's pipe and lock that other users cannot work out in advance. */
+  async homeId(home: Home): Promise<string> {
+    return (await this.sign("home", home.dir)).slice(0, 24);
+  }
+}

@@ -1,0 +1,36 @@
+// What a client and the hub say to each other after the handshake.
+
+import { TabwireError } from "../base/errors.ts";
+
+/** Where a command was called from. The hub's own folder and environment mean nothing. */
+export interface Origin {
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+export interface Printed {
+  stdout: string;
+  stderr: string;
+  exit: number;
+}
+
+export interface HubApi {
+  /** The hub parses too, so that a client loads no parser. "local" sends the command line back. */
+  cli(params: Origin & { argv: string[] }): Printed | "local";
+  /** Every build keeps this call as it is: a newer client retires an older hub with it. */
+  stop(params: { force: boolean }): { stopping: boolean };
+}
+
+export interface ClientApi {
+  stdin(params: null): string;
+  /** Something to tell the user while the command is still waiting. */
+  notice(params: { text: string }): void;
+}
+
+export function hubLost(): TabwireError {
+  return new TabwireError(
+    "hub_failed",
+    "The hub stopped before it answered, so the command's outcome is unknown.",
+    "Check the page before repeating it.",
+  );
+}

@@ -1,0 +1,141 @@
+// Gets an element ready for input: scrolled into view, still, enabled and on top. "Not ready" is a value.
+
+import type { Identity } from "../snapshot/tree.ts";
+import { isMoving } from "./motion.ts";
+import { isControl } from "./clickable.ts";
+import { allElements, closest, contains, elementAt } from "./flat_tree.ts";
+import { belongsTo, coverOf, liftPoint, type Point, pointsOf } from "./hit_test.ts";
+import { identify } from "./identity.ts";
+import { labelsOf } from "./names.ts";
+import { elementOf } from "./registry.ts";
+import { isEditingHost } from "./roles.ts";
+import { checkedState, isEditable, isReadOnly, whyDisabled } from "./states.ts";
+import { isVisible, styleOf } from "./visibility.ts";
+
+export type Purpose = "click" | "hover" | "edit" | "toggle" | "choose" | "focus" | "see" | "grab" | "drop";
+
+export interface Obstacle {
+  /** Completes "button "Save" …". */
+  reason: string;
+  cover?: Identity;
+  /** Waiting will not help. */
+  lasting?: true;
+}
+
+export type Aim = { identity: Identity } & ({ point: Point } | { obstacle: Obstacle });
+
+/** Sticky bars cover one edge, so each retry scrolls to another place. */
+const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
+
+/** What is being dragged covers its goal. */
+const IGNORES_COVERS: Purpose[] = ["see", "focus", "drop"];
+
+let lastAimed: WeakRef<Element> | undefined;
+
+/** The element that was last scrolled to in this document. */
+export function aimedElement(): Element | undefined {
+  return lastAimed?.deref();
+}
+
+/** `attempt` counts the times that an outer frame refused the point. */
+export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; attempt: number }): Aim {
+  const element = intended(elementOf(id), purpose);
+  const identity = identify(element);
+  const refusal = refuse(element, purpose);
+  if (refusal) return { identity, obstacle: refusal };
+  lastAimed = new WeakRef(element);
+
+  const shown = isVisible(element) && [...element.getClientRects()].every((box) => box.right > 0) ? element : labelsOf(element).find(isVisible) ?? element;
+  const scroll = (block: ScrollLogicalPosition): void => shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
+  if (isMoving(element)) return { identity, obstacle: { reason: "is still moving" } };
+  if (attempt > 0 || purpose === "see") scroll(ALIGNMENTS[Math.max(0, attempt - 1) % ALIGNMENTS.length]);
+  let found = probe(element, purpose, attempt);
+  for (const block of ALIGNMENTS) {
+    if ("point" in found) return { identity, ...found };
+    scroll(block);
+    const again = probe(element, purpose, attempt);
+    if ("point" in again || !found.obstacle.cover) found = again;
+  }
+  return { identity, ...found };
+}
+
+/** People point at a label, a wrapper or a word, and mean the control. */
+export function intended(element: Element, purpose: Purpose): Element {
+  const only = (test: (inner: Element) => boolean): Element | undefined => {
+    const matches = [element, ...allElements(element)].filter(test);
+    return matches[0] === element || matches.length === 1 ? matches[0] : undefined;
+  };
+  const control = closest(element, (outer) => outer instanceof HTMLLabelElement) as HTMLLabelElement | undefined;
+  const labelled = isControl(element) ? undefined : control?.control ?? undefined;
+  switch (purpose) {
+    case "edit":
+      return closest(element, isEditingHost) ?? labelled ?? only((inner) => isEditable(inner) && (isEditingHost(inner) || !(inner as HTMLElement).isContentEditable)) ?? element;
+    case "toggle":
+      return labelled ?? only((inner) => checkedState(inner) !== undefined) ?? element;
+    case "choose":
+      return labelled ?? only((inner) => inner instanceof HTMLSelectElement) ?? element;
+    case "click":
+    case "focus":
+      return closest(element, (outer) => isControl(outer) && (outer === element || outer.matches('button, a, summary, [role="button"]'))) ?? labelled ?? element;
+    default:
+      return element;
+  }
+}
+
+function refuse(element: Element, purpose: Purpose): Obstacle | undefined {
+  if (purpose === "edit" && !isEditable(element)) {
+    const instead = element instanceof HTMLSelectElement ? "; use select" : checkedState(element) === undefined ? "" : "; use check";
+    return { reason: isReadOnly(element) ? "is read-only" : `is not a text field${instead}`, lasting: true };
+  }
+  if (purpose === "toggle" && checkedState(element) === undefined) return { reason: "is not a checkbox, radio button or switch", lasting: true };
+  if (element instanceof HTMLOptionElement && element.closest("select")?.size === 0) return { reason: "is an option; use select on its list", lasting: true };
+  if (!isVisible(element) && !(purpose !== "edit" && labelsOf(element).some(isVisible))) return { reason: "is not visible" };
+  if (purpose === "hover" || purpose === "see" || purpose === "drop") return undefined;
+  const disabled = whyDisabled(element);
+  if (disabled) return { reason: disabled };
+  if ((purpose === "edit" || purpose === "toggle") && element.matches(":not([type=checkbox], [type=radio]), [aria-readonly]") && isReadOnly(element)) return { reason: "is read-only" };
+}
+
+function probe(element: Element, purpose: Purpose, attempt: number): { point: Point } | { obstacle: Obstacle } {
+  const good: Point[] = [];
+  let blocker: Element | undefined;
+  for (const point of pointsOf(element)) {
+    const hit = elementAt(point.x, point.y);
+    if (!hit) continue;
+    if (!reaches(element, hit, purpose)) blocker ??= hit;
+    else if (good.push(point) > attempt) break;
+  }
+  if (good.length > 0) return { point: good[attempt % good.length] };
+  if (!blocker) return { obstacle: { reason: "is outside the viewport and cannot be scrolled to" } };
+  if (styleOf(element).pointerEvents === "none") return { obstacle: { reason: "takes no pointer input (pointer-events: none)" } };
+  return { obstacle: covered(element, blocker) };
+}
+
+function reaches(element: Element, hit: Element, purpose: Purpose): boolean {
+  if (IGNORES_COVERS.includes(purpose)) return true;
+  if (purpose === "hover") return contains(element, hit) || belongsTo(element, hit);
+  if (belongsTo(element, hit)) return true;
+  // Keys need no pointer, so a field's own decoration, such as a drawn placeholder, is no obstacle.
+  const wrapper = element.parentElement?.parentElement;
+  const box = coverOf(element, hit).getBoundingClientRect();
+  return (purpose === "edit" || purpose === "choose") && wrapper !== null && wrapper !== undefined && contains(wrapper, hit) &&
+    (contains(element, hit) || (box.height <= Math.max(60, element.getBoundingClientRect().height) && wrapper !== document.body && wrapper !== document.documentElement));
+}
+
+function covered(element: Element, hit: Element): Obstacle {
+  const modal = [...document.querySelectorAll(":modal")].findLast((dialog) => !contains(dialog, element));
+  if (!modal && contains(hit, element) && !hit.matches("html, body") && styleOf(hit).position === "static") return { reason: "is clipped by its container" };
+  const reason = contains(element, hit) ? "has no point outside its nested" : "is covered by";
+  return { reason, cover: identify(modal && !contains(element, hit) ? modal : coverOf(element, hit)) };
+}
+
+/** Checks that a point of a child frame is not covered in this document, and says where it lies here. */
+export function aimThroughFrame(args: { frame: number; point: Point; purpose: Purpose }): { point: Point } | { obstacle: Obstacle } {
+  const frame = elementOf(args.frame);
+  lastAimed = new WeakRef(frame);
+  if (isMoving(frame)) return { obstacle: { reason: "is still moving" } };
+  const point = liftPoint(args);
+  const hit = elementAt(point.x, point.y);
+  if (hit === frame || (hit && IGNORES_COVERS.includes(args.purpose))) return { point };
+  return { obstacle: hit ? covered(frame, hit) : { reason: "is outside the viewport and cannot be scrolled to" } };
+}

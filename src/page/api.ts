@@ -1,0 +1,82 @@
+// Everything that the hub can ask of a document. Each function takes and returns JSON.
+
+import type { CollectOptions, Identity, SeenDocument } from "../snapshot/tree.ts";
+import { beginAction, endAction, lookAtAction } from "./activity.ts";
+import { aim, aimThroughFrame } from "./aim.ts";
+import { takeGrown } from "./changes.ts";
+import { approachOptions, choices, fileInput, showsChoice } from "./choosing.ts";
+import { collect } from "./collect.ts";
+import { boxesToLabel, drawLabels, highlight } from "./drawing.ts";
+import { focus, focused, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
+import { elementAt } from "./flat_tree.ts";
+import { announceAllFrames } from "./frames.ts";
+import { receipt } from "./guard.ts";
+import { liftPoint, type Point } from "./hit_test.ts";
+import { check, identify } from "./identity.ts";
+import { isLargePage } from "./nearby.ts";
+import { query } from "./query.ts";
+import * as reading from "./reading.ts";
+import { elementOf } from "./registry.ts";
+import { mainScroller, scrollBy } from "./scrolling.ts";
+import { coverSecrets } from "./secrets.ts";
+
+/** Nothing comes back when new elements may have listeners that the hub should look for first. */
+function collectUnlessGrown(options: CollectOptions): SeenDocument | undefined {
+  return takeGrown() && !isLargePage() ? undefined : collect(options);
+}
+
+function identifyAt({ x, y }: Point): Identity | undefined {
+  const element = elementAt(x, y);
+  return element ? identify(element) : undefined;
+}
+
+export const api = {
+  ...reading,
+  aim,
+  aimThroughFrame,
+  announceAllFrames,
+  approachOptions,
+  beginAction,
+  boxesToLabel,
+  check,
+  choices,
+  collect: (options: CollectOptions): SeenDocument => (takeGrown(), collect(options)),
+  collectUnlessGrown,
+  coverSecrets,
+  drawLabels,
+  endAction,
+  fileInput,
+  focus,
+  focused,
+  highlight,
+  identify: ({ id }: { id: number }): Identity => identify(elementOf(id)),
+  identifyAt,
+  inspectField,
+  liftPoint,
+  lookAtAction,
+  mainScroller,
+  navigate: ({ url, replace }: { url: string; replace: boolean }): void => location[replace ? "replace" : "assign"](url),
+  nextBox,
+  placeCaret,
+  query,
+  readBack,
+  receipt,
+  scrollBy,
+  setPicked,
+  showsChoice,
+};
+
+export type PageApi = typeof api;
+
+/** What travels back with each result. */
+export interface Envelope {
+  /** Stands for this document, and for no other that the frame shows before or after. */
+  document: string;
+  value?: unknown;
+  /** An element that the call named has left the document, or the whole document is another. */
+  detached?: true;
+  /** The elements of the windows that follow the envelope. */
+  frames: number[];
+  /** Some elements that the call met may have closed shadow roots. */
+  hosts: boolean;
+}

@@ -1,0 +1,129 @@
+// Watches the document for changes, and judges whether an action caused them.
+
+import { Rhythm, strongest, type Verdict } from "../base/rhythm.ts";
+import { causeNow, listenOn } from "./events.ts";
+import { rememberSecretField } from "./secrets.ts";
+
+/** Watching stops this long after the last command, so that a page left alone pays nothing. */
+const REST_AFTER_MS = 15_000;
+const MAX_REMEMBERED = 200;
+
+/** What changed since an action began. */
+interface Log {
+  /** Nodes that changed while the input was being handled. */
+  direct: Set<Node>;
+  /** Nodes that changed later, with the time. */
+  late: Map<Node, number>;
+  /** Attributes' first values, since one that is set and reset has not changed. */
+  attributes: Map<Element, Map<string, string | null>>;
+  /** Nodes whose content changed, and not only their attributes. */
+  content: Set<Node>;
+  added: Element[];
+}
+
+const rhythms = new WeakMap<Node, Rhythm>();
+let roots = new WeakSet<Node>();
+let watchedSince = 0;
+let lastUse = 0;
+let lastChange = -Infinity;
+let lastRestyle = -Infinity;
+let grown = true;
+let log: Log | undefined;
+
+const observer = new MutationObserver((records) => {
+  const now = performance.now();
+  const cause = causeNow();
+  for (const record of records) note(record, cause, now);
+  if (now - lastUse < REST_AFTER_MS) return;
+  observer.disconnect();
+  [roots, log, grown] = [new WeakSet(), undefined, true];
+});
+
+function note(record: MutationRecord, cause: ReturnType<typeof causeNow>, now: number): void {
+  const { type, attributeName, oldValue } = record;
+  const target = type === "characterData" ? record.target.parentNode ?? record.target : record.target;
+  if (attributeName === "type" && oldValue === "password") rememberSecretField(target as Element);
+  if (attributeName === "style") lastRestyle = now;
+  const added = [...record.addedNodes].filter((node) => node instanceof Element);
+  grown ||= added.length > 0;
+  if (cause === "incidental") return;
+
+  if (cause === "none") {
+    if (!rhythms.has(target)) rhythms.set(target, new Rhythm());
+    rhythms.get(target)!.beat(now);
+  } else rhythms.delete(target);
+  if (!rhythms.get(target)?.isTicking(now)) lastChange = now;
+  if (!log) return;
+  if (cause === "input") log.direct.add(target);
+  else if (!log.late.has(target)) log.late.set(target, now);
+  if (log.added.length < MAX_REMEMBERED) log.added.push(...added.slice(0, MAX_REMEMBERED));
+  if (attributeName === null) return void log.content.add(target);
+  const before = log.attributes.get(target as Element) ?? new Map();
+  if (!before.has(attributeName)) log.attributes.set(target as Element, before.set(attributeName, oldValue));
+}
+
+export function watchRoot(root: Document | ShadowRoot): void {
+  if (roots.has(root)) return;
+  roots.add(root);
+  if (root === document) watchedSince = performance.now();
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+  listenOn(root instanceof ShadowRoot ? root : window);
+}
+
+export function keepWatching(): void {
+  lastUse = performance.now();
+  watchRoot(document);
+}
+
+export function startLog(): void {
+  log = { direct: new Set(), late: new Map(), attributes: new Map(), content: new Set(), added: [] };
+}
+
+/** What an action's own changes leave behind must not look like a rhythm to the next action. */
+export function endLog(): void {
+  const now = performance.now();
+  for (const [node, at] of log?.late ?? []) if (rhythms.get(node)?.judge(at, watchedSince, now) === "effect") rhythms.delete(node);
+  log = undefined;
+}
+
+function reallyChanged(node: Node): boolean {
+  if (log!.content.has(node)) return true;
+  return [...log!.attributes.get(node as Element) ?? []].some(([name, before]) => ((node as Element).getAttribute(name) || null) !== (before || null) ||
+    (name !== "class" && name !== "style" && (node as Element).hasAttribute(name) !== (before !== null))
+  );
+}
+
+export function judgeChanges(): Verdict {
+  if (!log) return "noise";
+  if ([...log.direct].some(reallyChanged)) return "effect";
+  const now = performance.now();
+  return strongest([...log.late].filter(([node]) => reallyChanged(node)).map(([node, at]) => rhythms.get(node)?.judge(at, watchedSince, now)));
+}
+
+/** Elements that the running action changed or added. */
+export function recentlyChanged(): Element[] {
+  if (!log) return [];
+  const small = [...log.direct, ...log.late.keys()].filter((node): node is Element => node instanceof Element && node.childElementCount < 20 && node.getElementsByTagName("*").length < 100);
+  return [...small.slice(0, MAX_REMEMBERED), ...log.added].filter((element) => element.isConnected && !isTicking(element));
+}
+
+export function isTicking(node: Node): boolean {
+  return rhythms.get(node)?.isTicking(performance.now()) ?? false;
+}
+
+/** Milliseconds since the last change that was no ticker's. */
+export function quietFor(): number {
+  return performance.now() - lastChange;
+}
+
+/** Milliseconds since a script last set a style, as it does to move things. */
+export function unstyledFor(): number {
+  return performance.now() - lastRestyle;
+}
+
+/** Whether elements were added since this was last asked. */
+export function takeGrown(): boolean {
+  const was = grown;
+  grown = false;
+  return was;
+}

@@ -1,0 +1,99 @@
+// The page's side of picking options and files.
+
+import { fold } from "../base/text.ts";
+import type { Identity } from "../snapshot/tree.ts";
+import { announceChange } from "./editing.ts";
+import { allElements, referenced } from "./flat_tree.ts";
+import { identify } from "./identity.ts";
+import { nameOf, tidy } from "./labels.ts";
+import { elementOf, findElement, idOf } from "./registry.ts";
+import { roleOf } from "./roles.ts";
+import { rawValue, whyDisabled } from "./states.ts";
+import { visibleText } from "./text.ts";
+import { isVisible } from "./visibility.ts";
+
+export interface Choices {
+  native: boolean;
+  multiple: boolean;
+  /** A custom list that shows its options now, and one that says that a click would. */
+  open: boolean;
+  opens: boolean;
+  options: { id: number; label: string; value?: string; selected: boolean; disabled: boolean }[];
+}
+
+/** The options of a select, or those that a custom list shows now. */
+export function choices({ id }: { id: number }): Choices {
+  const list = elementOf(id);
+  const native = list instanceof HTMLSelectElement;
+  const scopes = roleOf(list) === "listbox" ? [list] : [...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
+  const options = native ? [...list.options] : (scopes.length > 0 ? scopes.flatMap((scope) => allElements(scope)) : allElements())
+    .filter((option) => roleOf(option) === "option" && option.localName !== "option" && isVisible(option));
+  return {
+    native,
+    open: options.length > 0 && (scopes.length > 0 || list.ariaExpanded === "true"),
+    opens: list.ariaHasPopup === "listbox",
+    multiple: native ? list.multiple : list.ariaMultiSelectable === "true",
+    options: options.map((option) => ({
+      id: idOf(option),
+      label: option instanceof HTMLOptionElement ? tidy(option.label) : nameOf(option),
+      value: option instanceof HTMLOptionElement ? option.value : undefined,
+      selected: (option as HTMLOptionElement).selected ?? option.ariaSelected === "true",
+      disabled: whyDisabled(option) !== undefined,
+    })),
+  };
+}
+
+/**
+ * Moves a select, unnoticed, next to the wanted option, so that one real arrow key chooses it with trusted events.
+ * Where a key would open the menu instead, or several options are wanted, they are set with scripted events.
+ */
+export function approachOptions({ id, options }: { id: number; options: number[] }): "ArrowDown" | "ArrowUp" | undefined {
+  const select = elementOf(id) as HTMLSelectElement;
+  const wanted = options.map(elementOf);
+  const usable = [...select.options].filter((option) => !option.matches(":disabled") && getComputedStyle(option).display !== "none");
+  const place = usable.indexOf(wanted[0] as HTMLOptionElement);
+  const keyWorks = !navigator.platform.startsWith("Mac") && !select.multiple && getComputedStyle(select).appearance !== "base-select";
+  if (keyWorks && place >= 0 && usable.length > 1 && select.matches(":focus")) {
+    usable[place === 0 ? 1 : place - 1].selected = true;
+    return place === 0 ? "ArrowUp" : "ArrowDown";
+  }
+  for (const option of select.options) option.selected = wanted.includes(option);
+  announceChange(select);
+}
+
+/** Whether a custom list shows the option as chosen. */
+export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
+  if (findElement(option)?.ariaSelected === "true") return true;
+  const list = elementOf(id);
+  const around = list instanceof HTMLInputElement ? list.parentElement?.parentElement ?? list : list;
+  return fold(`${rawValue(list) ?? ""} ${visibleText(around, (part) => roleOf(part) === "listbox")}`).includes(fold(label));
+}
+
+export interface FileInput {
+  id: number;
+  multiple: boolean;
+  disabled?: string;
+  identity: Identity;
+}
+
+export function describeFileInput(input: HTMLInputElement): FileInput {
+  return { id: idOf(input), multiple: input.multiple, disabled: whyDisabled(input), identity: identify(input) };
+}
+
+/** The file input that an element is, labels or holds. */
+export function fileInput({ id }: { id: number }): FileInput | undefined {
+  const element = elementOf(id);
+  const inputs = [element, element.closest("label")?.control, ...allElements(element)]
+    .filter((inner): inner is HTMLInputElement => inner instanceof HTMLInputElement && inner.type === "file");
+  return new Set(inputs).size === 1 ? describeFileInput(inputs[0]) : undefined;
+}
+
+/** For when the browser may not read the files itself. */
+export function putFiles(input: HTMLInputElement, json: string): void {
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of JSON.parse(json)) {
+    transfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
+  }
+  input.files = transfer.files;
+  announceChange(input);
+}

@@ -1,0 +1,35 @@
+// Things that take clicks although their role does not say so.
+
+import { parentOf } from "./flat_tree.ts";
+import { CONTROL_ROLES, roleOf } from "./roles.ts";
+import { styleOf } from "./visibility.ts";
+
+const listening = new WeakSet<Element>();
+
+/** No script can see another's listeners, so the hub finds them through the protocol. */
+export function addListening(...nodes: unknown[]): void {
+  for (const node of nodes) if (node instanceof Element) listening.add(node);
+}
+
+export function isControl(element: Element): boolean {
+  return CONTROL_ROLES.has(roleOf(element));
+}
+
+export function isClickable(element: Element): boolean {
+  if (listening.has(element) || element.hasAttribute("onclick")) return !isBackdrop(element);
+  if (element.getAttribute("draggable") === "true") return true;
+  const { cursor } = styleOf(element);
+  if (cursor !== "pointer" && cursor !== "grab" && cursor !== "move") return false;
+  // The cursor is inherited; only the element that sets it is the target. A label stands for its control.
+  const parent = parentOf(element);
+  return (!parent || styleOf(parent).cursor !== cursor) && !(element as HTMLLabelElement).control;
+}
+
+/** An application's root listens for the clicks of everything inside it. */
+function isBackdrop(element: Element): boolean {
+  if (element === document.body || element === document.documentElement) return true;
+  if (element.childElementCount === 0) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width * height > innerWidth * innerHeight / 2 || /^(ul|ol|table|tbody|form|nav)$/.test(element.localName) ||
+    (element.parentElement === document.body && element.querySelector("a[href], button, input, select, textarea") !== null);
+}

@@ -1,0 +1,52 @@
+// The page script's entry. It runs in a sandbox realm of each frame, which the page can neither see nor change.
+
+import { api, type Envelope, type PageApi } from "./api.ts";
+import { keepWatching } from "./changes.ts";
+import { describeFileInput, putFiles } from "./choosing.ts";
+import { addListening } from "./clickable.ts";
+import { adoptClosedRoots, hasHostsToAsk, takeHostsToAsk } from "./closed_roots.ts";
+import { takeAnnouncedFrames } from "./frames.ts";
+import { forgetCall } from "./memo.ts";
+import { Detached, elementOf, idOf } from "./registry.ts";
+
+const DOCUMENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+async function call(request: string): Promise<unknown[]> {
+  const [method, args, expected] = JSON.parse(request) as [keyof PageApi, never, string | null];
+  keepWatching();
+  const envelope: Envelope = { document: DOCUMENT, frames: [], hosts: false };
+  try {
+    // Element numbers mean something only in the document that gave them out.
+    if (expected && expected !== DOCUMENT) throw new Detached();
+    forgetCall();
+    envelope.value = await api[method](args);
+  } catch (error) {
+    if (!(error instanceof Detached)) throw error;
+    envelope.detached = true;
+  } finally {
+    forgetCall();
+  }
+  const frames = takeAnnouncedFrames();
+  envelope.frames = frames.map(idOf);
+  envelope.hosts = hasHostsToAsk();
+  return [JSON.stringify(envelope), ...frames.map((frame) => frame.contentWindow)];
+}
+
+/** Besides `call`, the functions that take or return nodes and so cannot go through JSON. */
+const entries = {
+  call,
+  addListening,
+  adoptClosedRoots,
+  describeFileInput: (input: HTMLInputElement): string => JSON.stringify(describeFileInput(input)),
+  document: (): Document => document,
+  elementOf,
+  putFiles,
+  takeHostsToAsk,
+};
+
+export type PageEntry = keyof typeof entries;
+
+declare const INSTALL_AS: string;
+
+// Two commands may install at once; the first one's numbers must stay.
+(globalThis as unknown as Record<symbol, unknown>)[Symbol.for(INSTALL_AS)] ??= entries;

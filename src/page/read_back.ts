@@ -1,0 +1,32 @@
+// Judges what a field holds against what was entered.
+
+export type Outcome = "exact" | "reformatted" | "rejected";
+
+/** What is left when a mask's punctuation, case and width are taken away. */
+function essence(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/[\s\p{P}\p{Sc}\p{Sm}\p{Sk}]/gu, "");
+}
+
+function amount(text: string): number | undefined {
+  const digits = text.normalize("NFKC").replace(/[\p{Sc}\s%]|,(?=\d{3})/gu, "");
+  return /^[-+]?\d+(\.\d+)?$/.test(digits) ? Number(digits) : undefined;
+}
+
+/** Editors turn spaces into no-break spaces and lines into paragraphs. */
+function asParagraphs(text: string): string {
+  return text.replaceAll("\u00a0", " ").split(/\r?\n/).map((line) => line.trimEnd()).filter(Boolean).join("\n");
+}
+
+export function compareText(entered: string, held: string, rich: boolean): Outcome {
+  if (rich ? asParagraphs(entered) === asParagraphs(held) : entered === held) return "exact";
+  const [wanted, got] = [amount(entered), amount(held)];
+  // "1.5" and "15", or "-5" and "5", have the same digits and are other amounts.
+  if (wanted !== undefined && (got !== undefined || /^-|\./.test(entered))) return wanted === got ? "reformatted" : "rejected";
+  const [sent, kept] = [essence(entered), essence(held)];
+  // A phone mask may put its country code in front.
+  const prefixed = /^\+\d/.test(held) && sent.length >= 6 && kept.endsWith(sent) && kept.length - sent.length <= 3;
+  if (sent !== kept && !prefixed) return "rejected";
+  // Punctuation that was dropped from words, as from an address, changes their meaning.
+  const marks = (text: string): number => text.normalize("NFKC").replace(/[\p{L}\p{N}\p{M}\s-]/gu, "").length;
+  return /^\d+$/.test(sent) || marks(held) >= marks(entered) ? "reformatted" : "rejected";
+}

@@ -1,0 +1,67 @@
+// Whether things are rendered.
+
+import { childrenOf, closest, parentOf } from "./flat_tree.ts";
+import { perCall } from "./memo.ts";
+
+export const styleOf = perCall((element: Element) => getComputedStyle(element));
+
+export function isRendered(element: Element): boolean {
+  // These have no box of their own.
+  if (element.localName === "area" || element.localName === "option" || styleOf(element).display === "contents") {
+    const parent = parentOf(element);
+    return parent !== null && isRendered(parent);
+  }
+  return element.checkVisibility({ visibilityProperty: true });
+}
+
+/** Rendered, with an area. */
+export function isVisible(element: Element): boolean {
+  return isRendered(element) && boxesOf(element).length > 0;
+}
+
+/** The line boxes of an element; of its content, when it has none itself. */
+export function boxesOf(element: Element): DOMRect[] {
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0) return own;
+  if (styleOf(element).overflow !== "visible" && styleOf(element).display !== "contents") return [];
+  const range = document.createRange();
+  return childrenOf(element).flatMap((child) => {
+    if (child instanceof Element) return isRendered(child) ? boxesOf(child) : [];
+    range.selectNodeContents(child);
+    return [...range.getClientRects()].filter(hasArea);
+  });
+}
+
+function hasArea({ width, height }: DOMRect): boolean {
+  return width > 0 && height > 0;
+}
+
+/** Children that the browser shows, leaving out fallback content and the body of a closed `details`. */
+export function shownChildren(element: Element): Node[] {
+  switch (element.localName) {
+    case "details":
+      return (element as HTMLDetailsElement).open ? childrenOf(element) : [...element.querySelectorAll(":scope > summary")].slice(0, 1);
+    case "audio":
+    case "video":
+    case "iframe":
+    case "noscript":
+    case "textarea":
+    case "select":
+    case "progress":
+    case "meter":
+    case "style":
+    case "script":
+    case "title":
+    case "desc":
+    case "defs":
+    case "symbol":
+    case "annotation":
+      return [];
+    default:
+      return childrenOf(element);
+  }
+}
+
+export function isInert(element: Element): boolean {
+  return closest(element, (outer) => outer.hasAttribute("inert")) !== undefined;
+}
