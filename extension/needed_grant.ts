@@ -34,7 +34,8 @@ const GRANTS: Partial<Record<Method | CdpMethod, Grant>> = {
 export function grantNeededFor(command: Command): Grant {
   if (command.method === "script.callFunction" || command.method === "script.evaluate") {
     const { target } = command.params;
-    return "sandbox" in target && target.sandbox === SANDBOX ? "read" : "full";
+    const onlyDocument = command.method === "script.evaluate" && command.params.expression === "document";
+    return onlyDocument || ("sandbox" in target && target.sandbox === SANDBOX) ? "read" : "full";
   }
   return GRANTS[command.method === "goog:cdp.sendCommand" ? command.params.method as CdpMethod : command.method] ?? "full";
 }

@@ -64,8 +64,8 @@ export class Mapper implements Transport {
   /** Detaches again when it fails. */
   async start(signal: AbortSignal): Promise<void> {
     try {
-      await abortable(this.#start(), signal);
-      if (this.#closed) throw new Disconnected("The tab changed while attaching.");
+      const closed = new Promise((_, reject) => this.onClose = (reason) => reject(reason ?? new Disconnected("The tab changed while attaching.")));
+      await abortable(Promise.race([this.#start(), closed]), signal);
     } catch (error) {
       this.close();
       throw error;
@@ -75,6 +75,8 @@ export class Mapper implements Transport {
   async #start(): Promise<void> {
     const [{ frameTree: { frame } }] = await Promise.all([
       this.tab.send("Page.getFrameTree"),
+      // A tab that has crashed says so, and answers nothing else.
+      this.tab.send("Inspector.enable"),
       // Without this, input to a background tab is acknowledged and lost.
       this.tab.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
     ]);
@@ -114,7 +116,7 @@ export class Mapper implements Transport {
   /** Takes an event of the tab's session or one of its children. */
   receive(event: CdpEvent): void {
     const session = this.#sessions.get(event.sessionId ?? TAB_SESSION);
-    if (!session || this.#closed) return;
+    if (this.#closed) return;
     if (event.method === "Target.attachedToTarget") {
       const { sessionId, targetInfo, waitingForDebugger } = event.params;
       if (targetInfo.type !== "iframe") return void this.tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
@@ -124,13 +126,13 @@ export class Mapper implements Transport {
     } else if (event.method === "Target.detachedFromTarget") {
       this.#sessions.delete(event.params.sessionId);
     } else if (event.method === "Inspector.targetCrashed" && !event.sessionId) {
-      return this.close(new TabwireError("no_tab", "The tab crashed.", "Run `tabwire tab new <url>` to go on in a new one."));
-    } else if (event.method === "Page.frameNavigated" && !event.sessionId && !event.params.frame.parentId) {
+      return this.close(new TabwireError("no_tab", "The tab crashed.", "Run `tabwire open <url>` to go on in a new one."));
+    } else if (event.method === "Page.frameNavigated" && session && !event.sessionId && !event.params.frame.parentId) {
       const { frame, type } = event.params;
       // A page that returns from the back/forward cache or a prerender brings frames that the mapper never saw.
       if (!this.#mayShow(frame) || type === "BackForwardCacheRestore" || frame.id !== this.context) return this.close();
     }
-    session.emit(event.method, event.params);
+    session?.emit(event.method, event.params);
   }
 
   /** Takes an event of the whole browser. The mapper picks out those of its own frames. */

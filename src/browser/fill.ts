@@ -71,12 +71,13 @@ async function send({ frame, identity: { id } }: Found, { kind, empty }: FieldFa
   if (kind === "rich" && !append) await pressChord(frame, parseChord("Mod+a"));
   else if (!await frame.call("placeCaret", { id, append })) await pressChord(frame, [keyFor("End")]);
 
-  const byKey = keys || MASKABLE.test(text);
+  const byKey = keys || (kind === "line" && MASKABLE.test(text));
   if (text === "" || (!append && !empty && kind === "rich")) await pressChord(frame, [keyFor("Backspace")]);
   if (byKey || text === "") return typeKeys(frame, text);
   // All at once, and the last character by key, for pages that listen to keys alone.
   const last = graphemes(text.slice(-40)).at(-1)!;
-  if (!isTypable(last)) return insertText(frame, text).then(tap);
+  // An editor would close a bracket that came as a key, and may have put its caret elsewhere.
+  if (kind === "rich" || !isTypable(last)) return insertText(frame, text).then(tap);
   if (text.length > last.length) await insertText(frame, text.slice(0, -last.length));
   await typeKeys(frame, last);
 }

@@ -60,7 +60,7 @@ export function isModifier(key: string): boolean {
   return ["shift", "control", "alt", "meta"].map(keyFor).includes(key);
 }
 
-/** Whether pressing this character enters it and does nothing else. */
+/** Whether pressing this character enters it and does nothing else. A key holds one code point. */
 export function isTypable(grapheme: string): boolean {
-  return !/[\p{Cc}\p{Co}]/u.test(grapheme);
+  return /^[^\p{Cc}\p{Co}]$/u.test(grapheme);
 }

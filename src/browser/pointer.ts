@@ -4,7 +4,7 @@ import { TabwireError } from "../base/errors.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { perform, type Plan, type Step } from "./act.ts";
 import { moveTo, type PointerAction, sendClick, sendPointer } from "./input.ts";
-import { type Ready, ready } from "./ready.ts";
+import { type Ready, ready, type Spot } from "./ready.ts";
 import type { Target } from "./targets.ts";
 import type { Work } from "./work.ts";
 
@@ -13,8 +13,10 @@ export interface ClickOptions extends Pick<Plan, "needsEffect" | "verify"> {
   button?: number;
 }
 
-/** Libraries start a drag only after a few moves, and pick the drop target on a later one. */
-const DRAG_STEPS = 6;
+/** Libraries start a drag only after a few moves, and pick the drop target on a timer. */
+function wiggle({ x, y }: Spot, offsets: number[]): PointerAction[] {
+  return offsets.flatMap((offset) => [moveTo({ x: x + offset, y: y + offset }), { type: "pause", duration: 25 }]);
+}
 
 function clickPlan(work: Work, target: Ready, { times = 1, button = 0, ...rest }: ClickOptions): Plan {
   const verb = times === 2 ? "double-clicked" : ["clicked", "middle-clicked", "right-clicked"][button];
@@ -61,24 +63,20 @@ export function drag(work: Work, from: Target, to: Target, needsEffect: boolean)
     const goal = await ready(work, to, "hover");
     const source = await ready(work, from, "grab");
     const { context } = source.spot;
-    const path = (start: Ready["topPoint"], end: Ready["topPoint"]): PointerAction[] =>
-      Array.from({ length: DRAG_STEPS }, (_, step) => (step + 1) / DRAG_STEPS)
-        .map((part) => moveTo({ x: start.x + (end.x - start.x) * part, y: start.y + (end.y - start.y) * part }));
     return {
       summary: `dragged ${nameElement(source.identity)} to ${nameElement(goal.identity)}`,
       target: source,
       guard: "press",
       needsEffect,
       async send() {
-        const lifted = { x: source.spot.x + 6, y: source.spot.y + 6 };
         let last = context;
         try {
-          await sendPointer(work, context, [moveTo(source.spot), { type: "pointerDown", button: 0 }, moveTo({ ...lifted, x: lifted.x - 3 }), moveTo(lifted)]);
+          await sendPointer(work, context, [moveTo(source.spot), { type: "pointerDown", button: 0 }, ...wiggle(source.spot, [3, 6, 10])]);
           // Reaching for the source may have scrolled the goal away, and picking it up may have moved it.
           const { spot, topPoint } = await ready(work, to, "drop");
           Object.assign(work.tab.input, topPoint);
           last = spot.context;
-          await sendPointer(work, last, [...path(last === context ? lifted : { x: spot.x + 2, y: spot.y }, spot), moveTo({ x: spot.x + 0.5, y: spot.y })]);
+          await sendPointer(work, last, wiggle(spot, [2, 1, 0]));
         } finally {
           await sendPointer(work, last, [{ type: "pointerUp", button: 0 }]);
         }

@@ -27,6 +27,7 @@ export async function ready(work: Work, target: Target, purpose: Purpose): Promi
   deadline.step = `waiting for ${nameTarget(target)} to be ready`;
   let failure = (): TabwireError => notFound(target);
   let outerRefusals = 0;
+  let refused = false;
   for await (const _ of deadline.attempts(READY_MS)) {
     try {
       const found = await locate(work, target);
@@ -34,6 +35,9 @@ export async function ready(work: Work, target: Target, purpose: Purpose): Promi
       const aim = await found.frame.call("aim", { id: found.identity.id, purpose, attempt: outerRefusals });
       const result = "point" in aim ? await throughFrames(found.frame, aim.point, purpose) : { ...aim, frame: found.frame };
       if ("spot" in result) return { ...found, identity: aim.identity, ...result };
+      // Our own scrolling moves things too, so an earlier, firmer reason stands.
+      if (result.obstacle.passing && refused) continue;
+      refused = true;
       if (result.frame !== found.frame) outerRefusals++;
       failure = () => refusal(work, nameElement(aim.identity), result.frame, result.obstacle);
       if (result.obstacle.lasting) break;

@@ -3,7 +3,7 @@
 import { type Line, toLines } from "../snapshot/lines.ts";
 import { prune } from "../snapshot/prune.ts";
 import { type CollectOptions, forEachNode, type Identity, note, type SeenDocument, type SeenNode } from "../snapshot/tree.ts";
-import { findListeners } from "./chromium.ts";
+import { findListeners } from "./listeners.ts";
 import { Frame, Gone, inTime, type Place, steadily, Unresponsive } from "./frame.ts";
 import type { Sighting } from "./refs.ts";
 import type { Work } from "./work.ts";

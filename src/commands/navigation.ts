@@ -19,11 +19,16 @@ export async function openInNewTab(context: Context, url: string, label?: string
 
 /** Whether the session's tab is one that it opened, and can still use. */
 async function hasOwnTab(context: Context): Promise<boolean> {
-  const route = await context.route();
+  await context.route();
   const { tab, opened } = context.session;
-  return tab !== undefined && tab in opened && await route.describeTab(tab, context.deadline.signal).catch((error) => {
-        if (!hasCode(error, "no_tab", "not_granted")) throw error;
-      }) !== undefined;
+  if (tab === undefined || !(tab in opened)) return false;
+  try {
+    await context.onTab((work) => work.tab.connect(work.deadline));
+    return true;
+  } catch (error) {
+    if (hasCode(error, "no_tab", "not_granted")) return false;
+    throw error;
+  }
 }
 
 export const navigationCommands = [

@@ -3,7 +3,7 @@
 import type { Identity } from "../snapshot/tree.ts";
 import { isMoving } from "./motion.ts";
 import { isControl } from "./clickable.ts";
-import { allElements, closest, contains, elementAt } from "./flat_tree.ts";
+import { allElements, closest, contains, elementAt, parentOf } from "./flat_tree.ts";
 import { belongsTo, coverOf, liftPoint, type Point, pointsOf } from "./hit_test.ts";
 import { identify } from "./identity.ts";
 import { labelsOf } from "./names.ts";
@@ -20,6 +20,8 @@ export interface Obstacle {
   cover?: Identity;
   /** Waiting will not help. */
   lasting?: true;
+  /** It should be over in a moment. */
+  passing?: true;
 }
 
 export type Aim = { identity: Identity } & ({ point: Point } | { obstacle: Obstacle });
@@ -29,6 +31,8 @@ const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 
 /** What is being dragged covers its goal. */
 const IGNORES_COVERS: Purpose[] = ["see", "focus", "drop"];
+
+const MOVING: Obstacle = { reason: "is still moving", passing: true };
 
 let lastAimed: WeakRef<Element> | undefined;
 
@@ -47,16 +51,25 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
 
   const shown = isVisible(element) && [...element.getClientRects()].every((box) => box.right > 0) ? element : labelsOf(element).find(isVisible) ?? element;
   const scroll = (block: ScrollLogicalPosition): void => shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
-  if (isMoving(element)) return { identity, obstacle: { reason: "is still moving" } };
-  if (attempt > 0 || purpose === "see") scroll(ALIGNMENTS[Math.max(0, attempt - 1) % ALIGNMENTS.length]);
+  if (isMoving(element)) return { identity, obstacle: MOVING };
+  // An outer frame follows a moment later, so each alignment gets two looks there.
+  const realigns = attempt % 2 === 1 && attempt < 2 * ALIGNMENTS.length;
+  if (realigns || purpose === "see") scroll(ALIGNMENTS[realigns ? (attempt - 1) / 2 : 0]);
   let found = probe(element, purpose, attempt);
   for (const block of ALIGNMENTS) {
-    if ("point" in found) return { identity, ...found };
+    if ("point" in found || (found.obstacle.cover && !mayUncover(found.obstacle.cover, element))) break;
     scroll(block);
-    const again = probe(element, purpose, attempt);
-    if ("point" in again || !found.obstacle.cover) found = again;
+    found = probe(element, purpose, attempt);
   }
   return { identity, ...found };
+}
+
+/** Scrolling gets past a bar or a container's edge, but not past a backdrop or something that moves along. */
+function mayUncover(cover: Identity, element: Element): boolean {
+  const box = elementOf(cover.id).getBoundingClientRect();
+  const pinned = closest(elementOf(cover.id), (outer) => /fixed|sticky/.test(styleOf(outer).position));
+  const clipped = closest(parentOf(element), (outer) => styleOf(outer).overflow !== "visible" && !contains(outer, elementOf(cover.id)));
+  return clipped !== undefined || (pinned !== undefined && (box.height < innerHeight * 0.9 || box.width < innerWidth * 0.9));
 }
 
 /** People point at a label, a wrapper or a word, and mean the control. */
@@ -133,7 +146,7 @@ function covered(element: Element, hit: Element): Obstacle {
 export function aimThroughFrame(args: { frame: number; point: Point; purpose: Purpose }): { point: Point } | { obstacle: Obstacle } {
   const frame = elementOf(args.frame);
   lastAimed = new WeakRef(frame);
-  if (isMoving(frame)) return { obstacle: { reason: "is still moving" } };
+  if (isMoving(frame)) return { obstacle: MOVING };
   const point = liftPoint(args);
   const hit = elementAt(point.x, point.y);
   if (hit === frame || (hit && IGNORES_COVERS.includes(args.purpose))) return { point };

@@ -2,19 +2,25 @@
 
 import { watchRoot } from "./changes.ts";
 import { addClosedRoot, shadowOf } from "./flat_tree.ts";
+import { styleOf } from "./visibility.ts";
 
 const BUILT_IN_HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 /** Up to this many possible hosts are all asked about; beyond it, only the likely ones. */
 const ASK_ALL_LIMIT = 150;
 const ASK_LIMIT = 3000;
 
-const asked = new WeakSet<Element>();
+/** Whether each was defined when it was asked about: a custom element gets its root when it is upgraded. */
+const asked = new WeakMap<Element, boolean>();
 let possible: Element[] = [];
 
 export function notePossibleHost(element: Element): void {
-  if (asked.has(element) || shadowOf(element)) return;
   const tag = element.localName;
-  if (tag.includes("-") ? element.matches(":defined") : BUILT_IN_HOSTS.test(tag)) possible.push(element);
+  if (asked.get(element) || shadowOf(element) || !(tag.includes("-") || BUILT_IN_HOSTS.test(tag))) return;
+  if (!asked.has(element) || element.matches(":defined")) possible.push(element);
+}
+
+function markAsked(element: Element): void {
+  asked.set(element, !element.localName.includes("-") || element.matches(":defined"));
 }
 
 function isLikely(element: Element): boolean {
@@ -26,17 +32,18 @@ function isLikely(element: Element): boolean {
 
 /** Narrows the noted elements to those worth asking about, and says whether there are any. */
 export function hasHostsToAsk(): boolean {
+  // An empty element without a box shows nothing, and is asked about once it does.
+  possible = possible.filter((element) => element.firstChild || element.getBoundingClientRect().height > 0 || styleOf(element).display === "contents");
   if (possible.length > ASK_ALL_LIMIT) {
     const likely = possible.filter(isLikely);
-    for (const element of possible) if (element.firstChild) asked.add(element);
+    possible.forEach(markAsked);
     possible = likely.slice(0, ASK_LIMIT);
   }
   return possible.length > 0;
 }
 
 export function takeHostsToAsk(): Element[] {
-  // An empty element without a box may be waiting for its root.
-  for (const element of possible) if (element.firstChild || element.getBoundingClientRect().height > 0) asked.add(element);
+  possible.forEach(markAsked);
   return possible.splice(0);
 }
 

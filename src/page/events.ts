@@ -9,7 +9,7 @@ const INPUT = "pointerdown mousedown pointerup mouseup click auxclick dblclick c
 const CONSEQUENCES = "input submit reset";
 /** These come with any click, even on a dead button. */
 const INCIDENTAL = "pointerover pointerout pointermove mouseover mouseout mousemove mouseenter mouseleave focus blur focusin focusout change";
-const EFFECTS = "toggle copy cut play pause volumechange fullscreenchange invalid scroll";
+const EFFECTS = "toggle copy cut play pause volumechange fullscreenchange invalid";
 
 export interface Happenings {
   /** State changed in a way that leaves no trace in the DOM. */
@@ -26,6 +26,7 @@ export interface Happenings {
 
 const inputTypes = new Set(`${INPUT} ${CONSEQUENCES}`.split(" "));
 const incidentalTypes = new Set(INCIDENTAL.split(" "));
+const effectTypes = new Set(`${EFFECTS} input reset`.split(" "));
 let dispatching: Event[] = [];
 let happenings: Happenings | undefined;
 let lastScroll = -Infinity;
@@ -66,9 +67,10 @@ function onEvent(event: Event): void {
   else if (type === "invalid") happenings.invalid.push(target);
   else if (type === "scroll") {
     const scroller = target instanceof Element ? target : document.scrollingElement!;
-    happenings.effect ||= happenings.scrolled.get(scroller) !== scrollPosition(scroller);
+    // A field scrolls its text back when it loses the focus.
+    happenings.effect ||= !(scroller instanceof HTMLInputElement) && happenings.scrolled.get(scroller) !== scrollPosition(scroller);
   } else if (type === "focusin") happenings.effect ||= isEditable(focusedElement());
-  happenings.effect ||= event.isTrusted && type !== "scroll" && (type === "input" || type === "reset" || EFFECTS.includes(type));
+  happenings.effect ||= event.isTrusted && effectTypes.has(type);
 }
 
 function noteHandling({ handling }: Happenings, event: Event): void {
@@ -84,7 +86,7 @@ export function listenOn(target: Window | ShadowRoot): void {
   if (listening.has(target)) return;
   listening.add(target);
   const types = target === window ? `${INPUT} ${CONSEQUENCES} ${INCIDENTAL} ${EFFECTS}` : `${CONSEQUENCES} change ${EFFECTS}`;
-  for (const type of types.split(" ")) target.addEventListener(type, onEvent, { capture: true, passive: type === "wheel" });
+  for (const type of `${types} scroll`.split(" ")) target.addEventListener(type, onEvent, { capture: true, passive: type === "wheel" });
   if (target !== window) return;
   const { navigation } = window as { navigation?: EventTarget };
   navigation?.addEventListener("navigate", (event) => happenings?.leaving.push(event));

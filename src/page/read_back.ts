@@ -25,8 +25,8 @@ export function compareText(entered: string, held: string, rich: boolean): Outco
   const [sent, kept] = [essence(entered), essence(held)];
   // A phone mask may put its country code in front.
   const prefixed = /^\+\d/.test(held) && sent.length >= 6 && kept.endsWith(sent) && kept.length - sent.length <= 3;
-  if (sent !== kept && !prefixed) return "rejected";
-  // Punctuation that was dropped from words, as from an address, changes their meaning.
-  const marks = (text: string): number => text.normalize("NFKC").replace(/[\p{L}\p{N}\p{M}\s-]/gu, "").length;
-  return /^\d+$/.test(sent) || marks(held) >= marks(entered) ? "reformatted" : "rejected";
+  if (/^\d+$/.test(sent)) return sent === kept || prefixed ? "reformatted" : "rejected";
+  // In words, as in an address or in code, punctuation has a meaning.
+  const words = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+  return words(entered) === words(held) || words(entered) === words(held).replaceAll("-", "") ? "reformatted" : "rejected";
 }
