@@ -66,9 +66,9 @@ export class Attachments {
   }
 
   /** The hub checks grants too, but a tab can change site between that check and the command. */
-  forward(channel: number, command: Command): void {
+  forward(channel: number, command: Command, hub: HubPeer): void {
     const [tabId, attached] = this.#find(channel);
-    if (!attached) return;
+    if (!attached) return hub.notify("detached", { channel });
     try {
       requireGrant(this.access.tabGrant(tabId, attached.url) as Grant, grantNeededFor(command));
       if (command.method === "input.performActions") attached.inputAt = Date.now();

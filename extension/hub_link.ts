@@ -32,8 +32,10 @@ export class HubLink {
     port.onMessage.addListener((message) => transport.onMessage?.(message));
     port.onDisconnect.addListener(() => {
       this.peer = undefined;
-      this.#set(false, chrome.runtime.lastError?.message ?? "The native host closed.");
+      this.problem = chrome.runtime.lastError?.message ?? "The native host closed.";
+      // First, because sending on a closed port throws.
       transport.onClose?.();
+      this.#set(false, this.problem);
       if (this.#retryMs <= LAST_RETRY_MS) setTimeout(() => this.connect(), this.#retryMs);
       this.#retryMs *= 2;
     });

@@ -40,7 +40,7 @@ async function start(): Promise<{ access: Access; attachments: Attachments; cons
       return { context: await attachments.attach(tabs.find(tab).tabId, channel, link.peer!, signal) };
     },
     detach: ({ channel }) => attachments.detach(channel),
-    bidi: ({ channel, message }) => attachments.forward(channel, message as Command),
+    bidi: ({ channel, message }) => attachments.forward(channel, message as Command, link.peer!),
   }, () => {
     if (!link.connected) attachments.detachAll();
     publish();

@@ -57,6 +57,7 @@ export class Mapper implements Transport {
   #sessions = new Map<string, CdpSession>();
   #toMapper: (command: Command) => unknown = ignore;
   #pickerTimer?: ReturnType<typeof setTimeout>;
+  #pressFollows = false;
   #closed = false;
 
   constructor(private readonly tab: TabDebugger) {}
@@ -100,7 +101,10 @@ export class Mapper implements Transport {
 
   send(message: unknown): void {
     const command = message as Command;
-    if (command.method === "input.performActions") this.#catchFilePickers();
+    if (command.method === "input.performActions") {
+      this.#catchFilePickers();
+      this.#pressFollows = command.params.actions[0].actions[1]?.type === "pointerDown";
+    }
     this.#toMapper(command);
   }
 
@@ -132,7 +136,9 @@ export class Mapper implements Transport {
       // A page that returns from the back/forward cache or a prerender brings frames that the mapper never saw.
       if (!this.#mayShow(frame) || type === "BackForwardCacheRestore" || frame.id !== this.context) return this.close();
     }
-    session?.emit(event.method, event.params);
+    try {
+      session?.emit(event.method, event.params);
+    } catch { /* The mapper trips over realms of frames that it does not know. The events after it must still arrive. */ }
   }
 
   /** Takes an event of the whole browser. The mapper picks out those of its own frames. */
@@ -145,7 +151,15 @@ export class Mapper implements Transport {
   }
 
   #addSession(id: string, running: boolean): void {
-    const send: CdpSend = (method, params) => this.tab.send(method, params, id === TAB_SESSION ? undefined : id);
+    const send: CdpSend = (method, params) => {
+      const reply = this.tab.send(method, params, id === TAB_SESSION ? undefined : id);
+      if (method !== "Input.dispatchMouseEvent" || !this.#pressFollows) return reply;
+      // A move is held back until the next frame, unless a press comes after it. So the press does not wait.
+      this.#pressFollows = false;
+      if ((params as { type: string }).type !== "mouseMoved") return reply;
+      reply.catch(ignore);
+      return Promise.resolve() as typeof reply;
+    };
     this.#sessions.set(id, new CdpSession(id, send, running));
   }
 

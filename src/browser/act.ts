@@ -33,7 +33,7 @@ export interface Step {
   notes: string[];
   pending: Report["pending"];
   /** Why the page can no longer be seen: the step closed the tab, or led it to a site that is not granted. */
-  lost?: string;
+  lost?: TabwireError;
 }
 
 /** The guard held all of the input back, so aiming again is safe. */
@@ -82,7 +82,7 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
     return step;
   } catch (error) {
     if (!hasCode(error, "no_tab", "not_granted") || !(await receipt ?? true)) throw error;
-    return { ...step, lost: error.message };
+    return { ...step, lost: error };
   } finally {
     if (!log.dialog) settling.end();
   }
@@ -142,7 +142,7 @@ function noChange({ summary }: Plan, errors: string[]): TabwireError {
 export async function report(work: Work, steps: Step[]): Promise<Report> {
   const { session: { told }, tab, deadline } = work;
   const before = told.get(tab.id);
-  const notes = steps.flatMap((step) => step.lost ? [...step.notes, step.lost] : step.notes);
+  const notes = steps.flatMap((step) => step.lost ? [...step.notes, step.lost.message] : step.notes);
   deadline.step = "reading the page for the report";
   const after = steps.at(-1)!.lost ? undefined : await View.take(work, { nearby: true }).catch((error) => {
     if (hasCode(error, "no_tab", "not_granted")) notes.push(error.message);

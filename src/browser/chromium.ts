@@ -1,5 +1,6 @@
 // What BiDi cannot do in Chromium, each with its reason.
 
+import { ignore } from "../base/errors.ts";
 import type { CdpSend } from "../bidi/cdp.ts";
 import type { Box } from "../page/drawing.ts";
 import type { Frame } from "./frame.ts";
@@ -39,5 +40,12 @@ export async function captureImage(top: Frame, { area, clipped, beyondViewport, 
     const { zoom = 1 } = (await cdp("Page.getLayoutMetrics", undefined)).cssVisualViewport;
     clip = { x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom, scale };
   }
-  return (await cdp("Page.captureScreenshot", { format, quality, clip, captureBeyondViewport: beyondViewport, optimizeForSpeed: !beyondViewport })).data;
+  // A tab behind another draws only while a screencast runs.
+  const hidden = top.work.tab.route.personal;
+  if (hidden) await cdp("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16 });
+  try {
+    return (await cdp("Page.captureScreenshot", { format, quality, clip, captureBeyondViewport: beyondViewport, optimizeForSpeed: !beyondViewport })).data;
+  } finally {
+    if (hidden) await cdp("Page.stopScreencast").catch(ignore);
+  }
 }

@@ -44,6 +44,7 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
       },
       async verify() {
         const { outcome, value } = await frame.call("readBack", { id, text, boxes: facts.kind === "boxes" });
+        if (outcome === "tail") return ", read back as far as the editor draws it";
         if (outcome !== "rejected") return outcome === "exact" ? undefined : `, reformatted to ${quote(value, 200)}`;
         throw new TabwireError("rejected", `${name} did not keep the text; it now holds ${quote(value, 200)}.`, "Try the format that it expects, or --keys to press each key.");
       },

@@ -42,7 +42,9 @@ async function navigation(work: Work, summary: string, send: (context: string) =
       // A download, a 204, an error page and a redirect by script all end a navigation early, and are reported as such.
       if (/^net::(?!ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE)|^Cannot navigate/.test(error.message)) refusal = messageOf(error);
     });
-  return perform(work, () => ({ summary, blind: true, send: start, verify }));
+  const step = await perform(work, () => ({ summary, blind: true, send: start, verify }));
+  if (step.lost) throw step.lost;
+  return step;
 }
 
 export function open(work: Work, url: string): Promise<Step> {

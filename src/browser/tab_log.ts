@@ -111,6 +111,8 @@ export class TabLog {
   disconnected(): void {
     this.movedAt = performance.now();
     this.dialog = undefined;
+    // They may be those of a site that is not granted.
+    this.news.failures = [];
     this.requests = new Requests();
     for (const navigation of this.navigations.values()) navigation.stage = "ended";
     this.#wake();

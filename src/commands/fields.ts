@@ -43,5 +43,6 @@ export function validate<Schema extends z.ZodObject>(
   if (!field) throw new TabwireError("usage", `${message}.`, hint);
   const name = positionals.includes(field.key) ? `<${field.flag}>` : `--${field.flag}`;
   const reason = field.choices ? `it takes ${field.choices.join(", ")}` : message.replace(/^Invalid input: /, "");
-  throw new TabwireError("usage", values[field.key] === undefined ? `Missing ${name}.` : `Bad ${name}: ${reason}.`, hint);
+  const missing = `Missing ${name}${message.startsWith("Invalid") ? "" : `: ${message}`}.`;
+  throw new TabwireError("usage", values[field.key] === undefined ? missing : `Bad ${name}: ${reason}.`, hint);
 }

@@ -1,7 +1,7 @@
 // The page's side of entering text: focus and select before, read back after. The text itself comes as real input.
 
 import { MASK } from "../access/mask.ts";
-import { compareText, type Outcome } from "./read_back.ts";
+import { compareRichText, compareText, type Outcome } from "./read_back.ts";
 import type { Identity } from "../snapshot/tree.ts";
 import { focusedElement } from "./flat_tree.ts";
 import { announceFrame, isFrame } from "./frames.ts";
@@ -101,7 +101,7 @@ export function announceChange(field: Element): void {
 export function readBack({ id, text, boxes }: { id: number; text: string; boxes: boolean }): { outcome: Outcome; value: string } {
   const field = elementOf(id);
   const value = boxes ? boxesFrom(field).map((box) => box.value).join("") : rawValue(field) ?? "";
-  const outcome = compareText(before + text, value, (field as HTMLElement).isContentEditable);
+  const outcome = (field as HTMLElement).isContentEditable ? compareRichText(before + text, value, field.scrollHeight) : compareText(before + text, value);
   return { outcome, value: value && isSecretField(field) ? MASK : value };
 }
 

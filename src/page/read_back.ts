@@ -1,6 +1,10 @@
 // Judges what a field holds against what was entered.
 
-export type Outcome = "exact" | "reformatted" | "rejected";
+/** `tail`: an editor draws only the end of a long text, and that end is right. */
+export type Outcome = "exact" | "tail" | "reformatted" | "rejected";
+
+const MIN_LINE_PX = 12;
+const MAX_LINE_PX = 30;
 
 /** What is left when a mask's punctuation, case and width are taken away. */
 function essence(text: string): string {
@@ -17,8 +21,16 @@ function asParagraphs(text: string): string {
   return text.replaceAll("\u00a0", " ").split(/\r?\n/).map((line) => line.trimEnd()).filter(Boolean).join("\n");
 }
 
-export function compareText(entered: string, held: string, rich: boolean): Outcome {
-  if (rich ? asParagraphs(entered) === asParagraphs(held) : entered === held) return "exact";
+export function compareRichText(entered: string, held: string, heightPx: number): Outcome {
+  const [sent, kept] = [asParagraphs(entered), asParagraphs(held)];
+  if (sent === kept) return "exact";
+  // An editor that draws only some lines still keeps room for all of them.
+  const roomForAll = heightPx >= sent.split("\n").length * MIN_LINE_PX && kept.split("\n").length * MAX_LINE_PX < heightPx;
+  return kept !== "" && sent.endsWith(`\n${kept}`) && roomForAll ? "tail" : compareText(entered, held);
+}
+
+export function compareText(entered: string, held: string): Outcome {
+  if (entered === held) return "exact";
   const [wanted, got] = [amount(entered), amount(held)];
   // "1.5" and "15", or "-5" and "5", have the same digits and are other amounts.
   if (wanted !== undefined && (got !== undefined || /^-|\./.test(entered))) return wanted === got ? "reformatted" : "rejected";

@@ -22,6 +22,8 @@ export class LaunchedRoute implements Route {
   /** Open tabs by target id. */
   #tabs = new Map<string, TabInfo>();
   #nextTab = 1;
+  /** A tab from a middle click names no opener. */
+  #lastInput?: string;
   /** Each debugging session, a tab's or a frame's, with the mapper that it feeds. */
   #sessions = new Map<string, { mapper: Mapper; root: string }>();
 
@@ -57,6 +59,7 @@ export class LaunchedRoute implements Route {
   }
 
   async openTab(signal: AbortSignal): Promise<string> {
+    this.#lastInput = undefined;
     const { targetId } = await abortable(this.#cdp.send("Target.createTarget", { url: "about:blank" }), signal);
     return this.#tabs.get(targetId)!.id;
   }
@@ -79,7 +82,10 @@ export class LaunchedRoute implements Route {
     const attaching = this.#cdp.send("Target.attachToTarget", { targetId: this.#target(tab), flatten: true });
     const { sessionId: root } = await abortable(attaching.catch(() => Promise.reject(tabClosed(tab))), signal);
     const mapper = new Mapper({
-      send: (method, params, sessionId) => this.#cdp.send(method, params, sessionId ?? root),
+      send: (method, params, sessionId) => {
+        if (method.startsWith("Input.")) this.#lastInput = tab;
+        return this.#cdp.send(method, params, sessionId ?? root);
+      },
       detach: () => {
         for (const [id, session] of this.#sessions) if (session.root === root) this.#sessions.delete(id);
         this.#cdp.send("Target.detachFromTarget", { sessionId: root }).catch(ignore);
@@ -109,8 +115,8 @@ export class LaunchedRoute implements Route {
       const { targetId, title, url, openerId } = event.params.targetInfo;
       const id = `t${this.#nextTab++}`;
       this.#tabs.set(targetId, { id, title, url, grant: "full" });
-      const opener = this.#tabs.get(openerId ?? "");
-      if (opener) this.onPopup?.(id, opener.id);
+      const opener = this.#tabs.get(openerId ?? "")?.id ?? this.#lastInput;
+      if (opener) this.onPopup?.(id, opener);
     } else if (event.method === "Target.targetDestroyed") {
       this.#tabs.delete(event.params.targetId);
     } else if (event.method === "Target.detachedFromTarget") {
