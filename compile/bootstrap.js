@@ -38,7 +38,10 @@ function installPackages(folder, afterwards = () => {}) {
   const lock = readFileSync(join(folder, "package-lock.json"), "utf8");
   const stamp = join(folder, "node_modules", ".installed-from");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder, shell: process.platform === "win32" });
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], {
+    cwd: folder,
+    shell: process.platform === "win32",
+  });
   afterwards();
   writeFileSync(stamp, lock);
 }
@@ -50,7 +53,8 @@ function deno(args, options) {
 /** The demo takes any browser that tabwire can launch. The tests need Chromium, which can load an extension by flag. */
 function hasBrowser() {
   if (task !== "start") return isOnPath("chromium") || isOnPath("chromium-browser");
-  const check = 'import { findChromium } from "./src/host/find_chromium.ts"; Deno.exit(findChromium(process.env) ? 0 : 1)';
+  const check =
+    'import { findChromium } from "./src/host/find_chromium.ts"; Deno.exit(findChromium(process.env) ? 0 : 1)';
   return Boolean(process.env.TABWIRE_EXECUTABLE_PATH) || spawnSync(...deno(["eval", check])).status === 0;
 }
 
@@ -63,9 +67,14 @@ function installPrograms() {
   if (command && process.getuid() === 0) return run("sh", ["-c", command]);
   if (command && succeeds("sudo", "-n", "true")) return run("sudo", ["sh", "-c", command]);
 
-  const browser = { darwin: "brew install --cask google-chrome", win32: "winget install Google.Chrome" }[process.platform];
+  const browser =
+    { darwin: "brew install --cask google-chrome", win32: "winget install Google.Chrome" }[process.platform];
   const advice = command ? `sudo sh -c '${command}'` : task === "start" ? browser : undefined;
-  console.error(`Missing: ${missing.map(([name]) => name).join(", ")}. ${advice ? `Run this, then try again:\n\n  ${advice}\n` : "Install that, then try again."}`);
+  console.error(
+    `Missing: ${missing.map(([name]) => name).join(", ")}. ${
+      advice ? `Run this, then try again:\n\n  ${advice}\n` : "Install that, then try again."
+    }`,
+  );
   process.exit(1);
 }
 

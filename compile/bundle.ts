@@ -10,7 +10,11 @@ import manifest from "../package.json" with { type: "json" };
 const BUN = join("node_modules", "bun", "bin", "bun.exe");
 
 function bun(...args: string[]): string {
-  return execFileSync(BUN, ["build", ...args], { encoding: "utf8", maxBuffer: 1 << 26, stdio: ["ignore", "pipe", "inherit"] });
+  return execFileSync(BUN, ["build", ...args], {
+    encoding: "utf8",
+    maxBuffer: 1 << 26,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
 }
 
 function browserScript(entry: string): string {
@@ -21,7 +25,9 @@ function browserScript(entry: string): string {
 function embed(): void {
   const extension: Record<string, string> = {};
   for (const name of ["worker", "popup", "consent"]) extension[`${name}.js`] = browserScript(`extension/${name}.ts`);
-  for (const name of ["popup.html", "consent.html", "style.css"]) extension[name] = readFileSync(`extension/${name}`, "utf8");
+  for (const name of ["popup.html", "consent.html", "style.css"]) {
+    extension[name] = readFileSync(`extension/${name}`, "utf8");
+  }
   const declared = JSON.parse(readFileSync("extension/manifest.json", "utf8"));
   extension["manifest.json"] = JSON.stringify({ ...declared, version: manifest.version }, null, 2);
   mkdirSync("dist", { recursive: true });
@@ -62,4 +68,6 @@ function compile(): void {
 
 embed();
 if (process.argv.includes("--executable")) compile();
-if (process.argv.includes("--fixtures")) bun("fixtures/bundled/libraries.js", "fixtures/bundled/names.js", "--outdir=dist/fixtures", "--format=iife");
+if (process.argv.includes("--fixtures")) {
+  bun("fixtures/bundled/libraries.js", "fixtures/bundled/names.js", "--outdir=dist/fixtures", "--format=iife");
+}

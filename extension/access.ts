@@ -29,7 +29,9 @@ export class Access {
   /** Session storage outlives the service worker and ends with the browser, as these grants must. */
   static async load(): Promise<Access> {
     const { access } = await chrome.storage.session.get<{ access?: State }>("access");
-    const loaded = new Access(access ?? { version: 1, instance: crypto.randomUUID(), nextTab: 1, sites: {}, tabs: [], unshared: [] });
+    const loaded = new Access(
+      access ?? { version: 1, instance: crypto.randomUUID(), nextTab: 1, sites: {}, tabs: [], unshared: [] },
+    );
     loaded.#save();
     return loaded;
   }
@@ -85,7 +87,9 @@ export class Access {
   }
 
   forget(tabId: number): void {
-    for (const list of ["tabs", "unshared"] as const) this.state[list] = this.state[list].filter((tab) => tab.tabId !== tabId);
+    for (const list of ["tabs", "unshared"] as const) {
+      this.state[list] = this.state[list].filter((tab) => tab.tabId !== tabId);
+    }
     this.#save();
   }
 

@@ -46,7 +46,11 @@ export class Attachments {
     // An earlier run of this worker may have left the tab attached.
     await chrome.debugger.detach({ tabId }).catch(ignore);
     await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
-      throw new TabwireError("no_tab", `The browser refused to attach to the tab: ${messageOf(error)}`, "Reload the tab, then try again.");
+      throw new TabwireError(
+        "no_tab",
+        `The browser refused to attach to the tab: ${messageOf(error)}`,
+        "Reload the tab, then try again.",
+      );
     });
     const mapper = new Mapper({
       send: debuggerOf(tabId),

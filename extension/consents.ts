@@ -31,17 +31,30 @@ export class Consents {
   /** The question dies with the command that asked it. */
   async ask(url: string, session: string, signal: AbortSignal): Promise<void> {
     const site = siteOf(url);
-    if (!site) throw new TabwireError("not_granted", "Only http and https sites can be granted.", "Use --launch chromium for other URLs.");
+    if (!site) {
+      throw new TabwireError(
+        "not_granted",
+        "Only http and https sites can be granted.",
+        "Use --launch chromium for other URLs.",
+      );
+    }
     const { promise, resolve } = Promise.withResolvers<Grant | undefined>();
     const pending: Pending = { id: crypto.randomUUID(), site, session, answer: resolve };
     this.#pending.set(pending.id, pending);
     this.onChange();
     try {
       const page = `consent.html?id=${pending.id}`;
-      pending.windowId = (await chrome.windows.create({ url: page, type: "popup", width: 480, height: 500, focused: false }))?.id;
+      pending.windowId =
+        (await chrome.windows.create({ url: page, type: "popup", width: 480, height: 500, focused: false }))?.id;
       chrome.windows.update(pending.windowId!, { drawAttention: true }).catch(ignore);
       const grant = await abortable(promise, signal);
-      if (!grant) throw new TabwireError("not_granted", `The person denied ${site}.`, "Go on without that site, or talk to them.");
+      if (!grant) {
+        throw new TabwireError(
+          "not_granted",
+          `The person denied ${site}.`,
+          "Go on without that site, or talk to them.",
+        );
+      }
       this.access.grantSite(site, grant);
     } finally {
       this.#pending.delete(pending.id);

@@ -39,5 +39,6 @@ export function grantNeededFor(command: Command): Grant {
     const onlyDocument = command.method === "script.evaluate" && command.params.expression === "document";
     return onlyDocument || ("sandbox" in target && target.sandbox === SANDBOX) ? "read" : "full";
   }
-  return GRANTS[command.method === "goog:cdp.sendCommand" ? command.params.method as CdpMethod : command.method] ?? "full";
+  return GRANTS[command.method === "goog:cdp.sendCommand" ? command.params.method as CdpMethod : command.method] ??
+    "full";
 }

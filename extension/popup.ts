@@ -27,17 +27,26 @@ async function main(): Promise<void> {
     byId("site").textContent = site ?? "";
     byId("start").hidden = shared;
     byId("stop").hidden = !shared;
-    byId("note").textContent = shared ? "Shared until you stop or the browser closes." : "Your other tabs stay private.";
+    byId("note").textContent = shared
+      ? "Shared until you stop or the browser closes."
+      : "Your other tabs stay private.";
     if (shared) choice.value = state.sites[site!];
 
     byId("granted").hidden = Object.keys(state.sites).length === 0;
-    byId("sites").replaceChildren(...Object.entries(state.sites).map(([granted, grant]) => {
-      const row = document.createElement("li");
-      row.append(`${granted} · ${GRANT_NAMES[grant]}`, button("Revoke", () => send({ type: "revoke", site: granted })));
-      return row;
-    }));
+    byId("sites").replaceChildren(
+      ...Object.entries(state.sites).map(([granted, grant]) => {
+        const row = document.createElement("li");
+        row.append(
+          `${granted} · ${GRANT_NAMES[grant]}`,
+          button("Revoke", () => send({ type: "revoke", site: granted })),
+        );
+        return row;
+      }),
+    );
     byId("questions").replaceChildren(
-      ...state.questions.map(({ id, site }) => button(`Answer the request for ${site}`, () => location.assign(`consent.html?id=${id}`))),
+      ...state.questions.map(({ id, site }) =>
+        button(`Answer the request for ${site}`, () => location.assign(`consent.html?id=${id}`))
+      ),
     );
   });
 

@@ -16,7 +16,11 @@ export class Tabs {
     const tab = this.access.tabs.find((known) => known.id === id);
     if (tab) return tab;
     if (!this.access.wasUnshared(id)) throw tabClosed(id);
-    throw new TabwireError("not_granted", `The person stopped sharing tab ${id}.`, "Ask them to share it again from the tabwire popup.");
+    throw new TabwireError(
+      "not_granted",
+      `The person stopped sharing tab ${id}.`,
+      "Ask them to share it again from the tabwire popup.",
+    );
   }
 
   async describe(id: string): Promise<TabInfo> {
@@ -39,7 +43,13 @@ export class Tabs {
 
   async close(id: string): Promise<void> {
     const { tabId, shared } = this.find(id);
-    if (shared) throw new TabwireError("not_granted", `Tab ${id} is the person's own.`, "`tabwire close` lets go of it without closing it.");
+    if (shared) {
+      throw new TabwireError(
+        "not_granted",
+        `Tab ${id} is the person's own.`,
+        "`tabwire close` lets go of it without closing it.",
+      );
+    }
     await chrome.tabs.remove(tabId);
     this.access.forget(tabId);
   }

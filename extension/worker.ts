@@ -23,12 +23,19 @@ async function profileId(): Promise<string> {
   return profile;
 }
 
-async function start(): Promise<{ access: Access; attachments: Attachments; consents: Consents; link: HubLink; publish(): void }> {
+async function start(): Promise<
+  { access: Access; attachments: Attachments; consents: Consents; link: HubLink; publish(): void }
+> {
   const [access, profile] = await Promise.all([Access.load(), profileId()]);
   const tabs = new Tabs(access);
   const attachments = new Attachments(access);
   const consents = new Consents(access, publish);
-  const link: HubLink = new HubLink({ protocol: EXTENSION_PROTOCOL, name: browserName(), profile, instance: access.instance }, {
+  const link: HubLink = new HubLink({
+    protocol: EXTENSION_PROTOCOL,
+    name: browserName(),
+    profile,
+    instance: access.instance,
+  }, {
     listTabs: () => tabs.list(),
     describeTab: ({ tab }) => tabs.describe(tab),
     openTab: () => tabs.open(),
@@ -49,7 +56,13 @@ async function start(): Promise<{ access: Access; attachments: Attachments; cons
   function publish(): void {
     const { connected, problem } = link;
     const { questions } = consents;
-    const state: PanelState = { connected, problem, questions, sites: access.sites, tabIds: access.tabs.map(({ tabId }) => tabId) };
+    const state: PanelState = {
+      connected,
+      problem,
+      questions,
+      sites: access.sites,
+      tabIds: access.tabs.map(({ tabId }) => tabId),
+    };
     for (const panel of panels) panel.postMessage(state);
     const granted = Object.keys(access.sites).length;
     void chrome.action.setBadgeText({ text: questions.length > 0 ? "?" : granted > 0 ? String(granted) : "" });
@@ -77,7 +90,9 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
   const { access, link, attachments } = await started;
   const opener = access.known(sourceTabId);
   // A tab that the person opens from a shared one is theirs.
-  if (opener && attachments.gotInputLately(sourceTabId)) link.peer?.notify("popup", { tab: access.adopt(tabId).id, opener: opener.id });
+  if (opener && attachments.gotInputLately(sourceTabId)) {
+    link.peer?.notify("popup", { tab: access.adopt(tabId).id, opener: opener.id });
+  }
 });
 
 // Only this extension's own pages can connect: it has no content script and is not externally connectable.

@@ -31,7 +31,9 @@ const MISTAKES = [
 
 worldTest("bad input gets one line with the next step, and exit 2, with or without a hub", async (world) => {
   for (const _round of ["cold", "warm"]) {
-    for (const [args, pattern] of MISTAKES) assert.match(await world.fails(2, pattern, ...args), /^tabwire: .+\. .+\n$/);
+    for (const [args, pattern] of MISTAKES) {
+      assert.match(await world.fails(2, pattern, ...args), /^tabwire: .+\. .+\n$/);
+    }
   }
   const { stdout, stderr, exit } = await world.run("--json", "snapshot");
   assert.deepEqual([exit, stderr], [3, ""]);
@@ -79,7 +81,16 @@ worldTest("the launcher passes odd paths on as text", async (world) => {
 });
 
 Deno.test("the places and launcher for macOS and Windows are those that the browsers document", () => {
-  assert.deepEqual(usualPlaces("darwin", {}).map(({ location }) => /Application Support\/(.*)\/Native/.exec(location)[1]), ["Google/Chrome", "Chromium", "Microsoft Edge", "Google/Chrome"]);
-  assert.equal(usualPlaces("win32", {})[2].location, "HKCU\\Software\\Microsoft\\Edge\\NativeMessagingHosts\\dev.tabwire.host");
-  assert.match(launcherScript("win32", "C:\\100%", ["C:\\a b\\tabwire.exe"]).text, /^@echo off\r\n.*\r\nset "TABWIRE_HOME=C:\\100%%"\r\n"C:\\a b\\tabwire.exe" --native-host\r\n$/);
+  assert.deepEqual(
+    usualPlaces("darwin", {}).map(({ location }) => /Application Support\/(.*)\/Native/.exec(location)[1]),
+    ["Google/Chrome", "Chromium", "Microsoft Edge", "Google/Chrome"],
+  );
+  assert.equal(
+    usualPlaces("win32", {})[2].location,
+    "HKCU\\Software\\Microsoft\\Edge\\NativeMessagingHosts\\dev.tabwire.host",
+  );
+  assert.match(
+    launcherScript("win32", "C:\\100%", ["C:\\a b\\tabwire.exe"]).text,
+    /^@echo off\r\n.*\r\nset "TABWIRE_HOME=C:\\100%%"\r\n"C:\\a b\\tabwire.exe" --native-host\r\n$/,
+  );
 });

@@ -39,13 +39,21 @@ worldTest("the main job: the person logs in and shares a tab, and tabwire saves 
 
   await world.ok("fill", `@${refOf(snapshot, '"Company"')}`, "株式会社サンプル");
   await world.ok("fill", refOf(snapshot, '"Phone"'), "090-1234-5678");
-  assert.match(await world.ok("click", refOf(snapshot, '"Save"')), /^clicked button "Save"\nnew:\n(.*\n)*- status: Saved\./);
+  assert.match(
+    await world.ok("click", refOf(snapshot, '"Save"')),
+    /^clicked button "Save"\nnew:\n(.*\n)*- status: Saved\./,
+  );
   assert.deepEqual(server.shop.saved, [{ company: "株式会社サンプル", phone: "090-1234-5678" }]);
-  assert.deepEqual([...readFileSync(await world.ok("screenshot", "billing.png")).subarray(1, 4)], [...new TextEncoder().encode("PNG")]);
+  assert.deepEqual([...readFileSync(await world.ok("screenshot", "billing.png")).subarray(1, 4)], [
+    ...new TextEncoder().encode("PNG"),
+  ]);
 
   assert.match(await world.ok("open", `${server.origin}/orders`), /row: 1001 \| Walnut desk/);
   assert.match(await world.ok("open", `${server.origin}/billing`), /page "Billing"/);
-  assert.deepEqual((await world.data("tab")).tabs.map(({ title, shared }) => [title, shared]), [["Billing", true], ["Billing", false]]);
+  assert.deepEqual((await world.data("tab")).tabs.map(({ title, shared }) => [title, shared]), [["Billing", true], [
+    "Billing",
+    false,
+  ]]);
   assert.equal(await world.ok("close"), "closed 1 tab");
 
   assert.equal(await tab.evaluate("window.unreloaded"), true);
@@ -53,7 +61,10 @@ worldTest("the main job: the person logs in and shares a tab, and tabwire saves 
   assert.ok(!server.shop.visits.includes("/robots.txt"));
   assert.doesNotMatch(world.transcript, /private.tab/i);
   assert.ok(!world.transcript.includes("4242"));
-  await until("the debugger to let go", async () => (await person.targets()).every(({ type, attached }) => type !== "page" || !attached));
+  await until(
+    "the debugger to let go",
+    async () => (await person.targets()).every(({ type, attached }) => type !== "page" || !attached),
+  );
 });
 
 worldTest("a grant covers what it says, for the shared tab and site only, until it is taken back", async (world) => {
@@ -109,7 +120,10 @@ worldTest("opening a new site asks the person, and keeps their SameSite=Strict l
     assert.equal((await opening).title, title);
   }
   assert.equal((await world.data("tab")).tabs.length, 1, "the person's own tab on that site stays private");
-  const redirected = await world.run("open", `${origin}/redirect?to=${origin.replace("127.0.0.1", "sso.localhost")}/pages/seeing.html`);
+  const redirected = await world.run(
+    "open",
+    `${origin}/redirect?to=${origin.replace("127.0.0.1", "sso.localhost")}/pages/seeing.html`,
+  );
   assert.equal(redirected.exit, 6, redirected.stdout);
   assert.doesNotMatch(world.transcript, /Catalogue/);
 });
@@ -139,7 +153,9 @@ worldTest("upload works without the file-URL permission", async (world) => {
   const { person } = world;
   const settings = await person.openTab("chrome://extensions");
   const info = `chrome.developerPrivate.getExtensionInfo("${person.extensionId}")`;
-  await settings.evaluate(`chrome.developerPrivate.updateExtensionConfiguration({ extensionId: "${person.extensionId}", fileAccess: false })`);
+  await settings.evaluate(
+    `chrome.developerPrivate.updateExtensionConfiguration({ extensionId: "${person.extensionId}", fileAccess: false })`,
+  );
   await settings.waitFor(`${info}.then(({ fileAccess, state }) => !fileAccess.isActive && state === "ENABLED")`);
   // The change reloads the extension, which ends its grants.
   await until("the extension to return", async () => (await world.run("tab")).stdout.includes("no tab"));

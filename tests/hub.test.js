@@ -15,7 +15,11 @@ const NO_BROWSER = /^tabwire: No browser is connected\. Run `tabwire setup`.*\n$
 worldTest("20 clients from cold make one hub, on a user-only socket and no port", async (world) => {
   await Promise.all(Array.from({ length: 20 }, () => world.fails(3, NO_BROWSER, "snapshot")));
   await until("the spare hubs to exit", () => hubsOf(world).length === 1);
-  assert.deepEqual(["", "hub.sock", "key"].map((name) => statSync(join(world.home, name)).mode & 0o777), [0o700, 0o600, 0o600]);
+  assert.deepEqual(["", "hub.sock", "key"].map((name) => statSync(join(world.home, name)).mode & 0o777), [
+    0o700,
+    0o600,
+    0o600,
+  ]);
   await world.ok("--launch", "chromium", "open");
   for (const pid of [...hubsOf(world), ...processesWith(world.home)]) assert.ok(!listensOnTcp(pid));
 });
@@ -73,7 +77,8 @@ worldTest("a program squatting on the socket learns nothing", async (world) => {
 });
 
 worldTest("a hub of another build steps down, unless it holds a launched browser", async (world) => {
-  const fromSource = (...args) => world.run("run", "-A", join(import.meta.dirname, "../src/main.ts"), ...args, { program: Deno.execPath() });
+  const fromSource = (...args) =>
+    world.run("run", "-A", join(import.meta.dirname, "../src/main.ts"), ...args, { program: Deno.execPath() });
   await world.ok("--launch", "chromium", "open");
   assert.match((await fromSource("tab")).stderr, /A hub of version .* is in use/);
   await world.ok("close");
@@ -84,20 +89,23 @@ worldTest("a hub of another build steps down, unless it holds a launched browser
   assert.match(opened.stdout, /heading "Plain page"/, opened.stderr);
 });
 
-worldTest("a session remembers its launched browser, which leaves nothing behind and is never swapped", async (world) => {
-  await world.ok("--launch", "chromium", "open", `${world.server.origin}/pages/plain.html`);
-  assert.equal(await world.ok("get", "title"), "Plain");
-  await world.fails(3, NO_BROWSER, "get", "title", "--session", "other");
-  await world.ok("close");
-  await until("the browser to exit", () => processesWith(join(world.home, "launched")).length === 0);
-  assert.deepEqual(readdirSync(join(world.home, "launched")), []);
+worldTest(
+  "a session remembers its launched browser, which leaves nothing behind and is never swapped",
+  async (world) => {
+    await world.ok("--launch", "chromium", "open", `${world.server.origin}/pages/plain.html`);
+    assert.equal(await world.ok("get", "title"), "Plain");
+    await world.fails(3, NO_BROWSER, "get", "title", "--session", "other");
+    await world.ok("close");
+    await until("the browser to exit", () => processesWith(join(world.home, "launched")).length === 0);
+    assert.deepEqual(readdirSync(join(world.home, "launched")), []);
 
-  await world.ok("--launch", "chromium", "open");
-  process.kill(hubsOf(world)[0], "SIGKILL");
-  await until("the browser to exit", () => processesWith(join(world.home, "launched")).length === 0);
-  await world.fails(3, /launched browser is gone/, "snapshot");
-  assert.ok(!existsSync(join(world.home, "launched")));
-});
+    await world.ok("--launch", "chromium", "open");
+    process.kill(hubsOf(world)[0], "SIGKILL");
+    await until("the browser to exit", () => processesWith(join(world.home, "launched")).length === 0);
+    await world.fails(3, /launched browser is gone/, "snapshot");
+    assert.ok(!existsSync(join(world.home, "launched")));
+  },
+);
 
 worldTest("start-up errors are shown", async (world) => {
   const broken = join(world.folder, "broken");

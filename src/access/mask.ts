@@ -19,7 +19,11 @@ const CARD = /(?<![\w.-])(?:4\d|5[1-5]|2[2-7]|3[4-7]|6[025])\d\d(?:[ -]?\d){11,1
 
 /** For commands that print a bare value, where a masked one would be a wrong one. */
 export function maskedValue(): TabwireError {
-  return new TabwireError("masked", "The value is, or holds, a secret.", "Pass --reveal, which needs the Full grant, or use `tabwire read` for masked text.");
+  return new TabwireError(
+    "masked",
+    "The value is, or holds, a secret.",
+    "Pass --reveal, which needs the Full grant, or use `tabwire read` for masked text.",
+  );
 }
 
 export class Masker {
@@ -28,7 +32,11 @@ export class Masker {
   /** What was typed into a secret field stays hidden wherever the page repeats it. */
   learn(secret: string): void {
     if (secret.length < MIN_KNOWN_SECRET_CHARS) return;
-    const spellings = [secret, JSON.stringify(secret).slice(1, -1), new URLSearchParams({ s: secret }).toString().slice(2)];
+    const spellings = [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      new URLSearchParams({ s: secret }).toString().slice(2),
+    ];
     for (const spelling of spellings) this.#known.add(spelling);
     for (const old of [...this.#known].slice(0, -MAX_KNOWN_SECRETS)) this.#known.delete(old);
   }
@@ -37,7 +45,10 @@ export class Masker {
     for (const secret of this.#known) text = text.replaceAll(secret, MASK);
     return text
       .replace(URL_PASSWORD, `$1${MASK}`)
-      .replace(URL_PARAMETER, (all, lead, name, value) => isSecretParameter(name, value) ? `${lead}${name}=${MASK}` : all)
+      .replace(
+        URL_PARAMETER,
+        (all, lead, name, value) => isSecretParameter(name, value) ? `${lead}${name}=${MASK}` : all,
+      )
       .replace(JSON_FIELD, (all, start, name) => isSecretName(name) ? start + MASK : all)
       .replace(BEARER, `$1${MASK}`)
       .replace(TOKEN, MASK)
@@ -50,7 +61,9 @@ export class Masker {
     if (Array.isArray(value)) return value.map((item) => this.data(item)) as T;
     if (typeof value !== "object" || value === null) return value;
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, item && typeof item === "string" && isSecretName(key) ? MASK : this.data(item)]),
+      Object.entries(value).map((
+        [key, item],
+      ) => [key, item && typeof item === "string" && isSecretName(key) ? MASK : this.data(item)]),
     ) as T;
   }
 }
@@ -62,5 +75,6 @@ function isSecretParameter(name: string, value: string): boolean {
 
 function passesLuhn(card: string): boolean {
   const digits = [...card.replace(/\D/g, "")].reverse().map(Number);
-  return digits.reduce((sum, digit, place) => sum + (place % 2 ? digit * 2 - (digit > 4 ? 9 : 0) : digit), 0) % 10 === 0;
+  return digits.reduce((sum, digit, place) => sum + (place % 2 ? digit * 2 - (digit > 4 ? 9 : 0) : digit), 0) % 10 ===
+    0;
 }

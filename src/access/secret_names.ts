@@ -10,7 +10,9 @@ const WORDS = [
 ];
 
 /** The word must end the name: "New password" holds one, "Password hint" and "Token name" do not. */
-const ENGLISH = new RegExp(`(^| )(${WORDS.join("|")})( (confirm\\w*|again|repeat|value|input|field|required|optional|\\d))*$`);
+const ENGLISH = new RegExp(
+  `(^| )(${WORDS.join("|")})( (confirm\\w*|again|repeat|value|input|field|required|optional|\\d))*$`,
+);
 const JAPANESE = /パスワード|暗証番号|(認証|確認|セキュリティ|ワンタイム)コード|カード番号|秘密鍵|トークン|APIキー/;
 
 export function isSecretName(name: string): boolean {

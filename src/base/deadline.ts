@@ -66,8 +66,16 @@ export class Deadline {
   #expired(): TabwireError {
     const cause = `Timed out after ${this.ms} ms while ${typeof this.step === "string" ? this.step : this.step()}.`;
     return this.inputSent
-      ? new TabwireError("timeout", `${cause} Input was sent; its outcome is unknown.`, "Check the page before repeating it.")
-      : new TabwireError("timeout", `${cause} No input was sent.`, "Raise --timeout, or reload the page if it is stuck.");
+      ? new TabwireError(
+        "timeout",
+        `${cause} Input was sent; its outcome is unknown.`,
+        "Check the page before repeating it.",
+      )
+      : new TabwireError(
+        "timeout",
+        `${cause} No input was sent.`,
+        "Raise --timeout, or reload the page if it is stuck.",
+      );
   }
 }
 

@@ -6,7 +6,11 @@ export type CdpMethod = keyof ProtocolMapping.Commands;
 export type CdpParams<M extends CdpMethod> = ProtocolMapping.Commands[M]["paramsType"][0];
 export type CdpResult<M extends CdpMethod> = ProtocolMapping.Commands[M]["returnType"];
 
-export type CdpSend = <M extends CdpMethod>(method: M, params?: CdpParams<M>, sessionId?: string) => Promise<CdpResult<M>>;
+export type CdpSend = <M extends CdpMethod>(
+  method: M,
+  params?: CdpParams<M>,
+  sessionId?: string,
+) => Promise<CdpResult<M>>;
 
 export type CdpEvent = {
   [M in keyof ProtocolMapping.Events]: { method: M; params: ProtocolMapping.Events[M][0]; sessionId?: string };

@@ -18,7 +18,9 @@ export class CdpSession extends BidiMapper.EventEmitter<Record<string, unknown>>
   sendCommand<M extends CdpMethod>(method: M, params?: CdpParams<M>): Promise<CdpResult<M>> {
     const held = this.#held;
     if (!held || method === "Page.enable") return this.send(method, params);
-    if (method !== "Page.getFrameTree") return new Promise((resolve) => held.push(() => resolve(this.send(method, params))));
+    if (method !== "Page.getFrameTree") {
+      return new Promise((resolve) => held.push(() => resolve(this.send(method, params))));
+    }
     // A new task, so that the mapper's own handler of the tree runs first.
     const release = (): unknown =>
       setTimeout(() => {

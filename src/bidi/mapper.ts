@@ -45,7 +45,9 @@ const CAPABILITIES = {
 
 const answerForBrowser: CdpSend = (method) => {
   const answer = BROWSER_ANSWERS[method] as never;
-  return answer ? Promise.resolve(answer) : Promise.reject(cdpError({ message: `${method} would reach beyond this tab` }));
+  return answer
+    ? Promise.resolve(answer)
+    : Promise.reject(cdpError({ message: `${method} would reach beyond this tab` }));
 };
 
 export class Mapper implements Transport {
@@ -65,7 +67,9 @@ export class Mapper implements Transport {
   /** Detaches again when it fails. */
   async start(signal: AbortSignal): Promise<void> {
     try {
-      const closed = new Promise((_, reject) => this.onClose = (reason) => reject(reason ?? new Disconnected("The tab changed while attaching.")));
+      const closed = new Promise((_, reject) =>
+        this.onClose = (reason) => reject(reason ?? new Disconnected("The tab changed while attaching."))
+      );
       await abortable(Promise.race([this.#start(), closed]), signal);
     } catch (error) {
       this.close();
@@ -84,7 +88,11 @@ export class Mapper implements Transport {
     if (!this.#mayShow(frame)) throw new Disconnected("The tab went to another site.");
     this.context = frame.id;
     await BidiMapper.BidiServer.createAndStart(
-      { setOnMessage: (handler) => this.#toMapper = handler, sendMessage: (message) => this.onMessage?.(message), close: ignore },
+      {
+        setOnMessage: (handler) => this.#toMapper = handler,
+        sendMessage: (message) => this.onMessage?.(message),
+        close: ignore,
+      },
       { getCdpClient: (id) => this.#sessions.get(id) as unknown as BidiMapper.CdpClient },
       this.#browser as unknown as BidiMapper.CdpClient,
       "",
@@ -123,14 +131,18 @@ export class Mapper implements Transport {
     if (this.#closed) return;
     if (event.method === "Target.attachedToTarget") {
       const { sessionId, targetInfo, waitingForDebugger } = event.params;
-      if (targetInfo.type !== "iframe") return void this.tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
+      if (targetInfo.type !== "iframe") {
+        return void this.tab.send("Runtime.runIfWaitingForDebugger", undefined, sessionId).catch(ignore);
+      }
       // The mapper looks for a frame's parent here, and otherwise assumes the session's top frame.
       targetInfo.openerFrameId = targetInfo.parentFrameId;
       this.#addSession(sessionId, !waitingForDebugger);
     } else if (event.method === "Target.detachedFromTarget") {
       this.#sessions.delete(event.params.sessionId);
     } else if (event.method === "Inspector.targetCrashed" && !event.sessionId) {
-      return this.close(new TabwireError("no_tab", "The tab crashed.", "Run `tabwire open <url>` to go on in a new one."));
+      return this.close(
+        new TabwireError("no_tab", "The tab crashed.", "Run `tabwire open <url>` to go on in a new one."),
+      );
     } else if (event.method === "Page.frameNavigated" && session && !event.sessionId && !event.params.frame.parentId) {
       const { frame, type } = event.params;
       // A page that returns from the back/forward cache or a prerender brings frames that the mapper never saw.
@@ -138,7 +150,9 @@ export class Mapper implements Transport {
     }
     try {
       session?.emit(event.method, event.params);
-    } catch { /* The mapper trips over realms of frames that it does not know. The events after it must still arrive. */ }
+    } catch {
+      /* The mapper trips over realms of frames that it does not know. The events after it must still arrive. */
+    }
   }
 
   /** Takes an event of the whole browser. The mapper picks out those of its own frames. */

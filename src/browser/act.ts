@@ -47,12 +47,18 @@ export async function perform(work: Work, prepare: () => Plan | Promise<Plan>): 
     try {
       return await performOnce(work, await prepare());
     } catch (error) {
-      if (!(error instanceof Missed) && (!(error instanceof Gone) || work.deadline.inputSent !== sentBefore)) throw error;
+      if (!(error instanceof Missed) && (!(error instanceof Gone) || work.deadline.inputSent !== sentBefore)) {
+        throw error;
+      }
       work.deadline.inputSent = sentBefore;
       missed = error;
     }
   }
-  throw missed instanceof Missed ? missed : new TabwireError("not_actionable", "The page kept replacing the target; nothing was sent.", "Wait for it to settle, then try again.");
+  throw missed instanceof Missed ? missed : new TabwireError(
+    "not_actionable",
+    "The page kept replacing the target; nothing was sent.",
+    "Wait for it to settle, then try again.",
+  );
 }
 
 async function performOnce(work: Work, plan: Plan): Promise<Step> {
@@ -68,17 +74,26 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
     deadline.inputSent = true;
     await plan.send().catch((error) => {
       // The input's own effect can stop the page or end its document before the browser acknowledges it.
-      const overtaken = error instanceof Disconnected || error instanceof Gone || (plan.guard && error instanceof ProtocolError);
+      const overtaken = error instanceof Disconnected || error instanceof Gone ||
+        (plan.guard && error instanceof ProtocolError);
       if (!overtaken && !hasCode(error, "dialog_open")) throw error;
     });
     const settled = await settling.run(plan.needsEffect ?? false);
     if (plan.guard) confirmDelivery(work, plan.target!, settled, await receipt!);
-    const verified = log.dialog ? undefined : await plan.verify?.().catch((error) => unlessGone(error) ?? " (the page moved on before it could be read back)");
+    const verified = log.dialog
+      ? undefined
+      : await plan.verify?.().catch((error) =>
+        unlessGone(error) ?? " (the page moved on before it could be read back)"
+      );
     step.summary += verified ?? "";
     step.pending = settled.pending.map(({ method, url }) => ({ method, url }));
-    for (const { message, ...field } of settled.invalid) step.notes.push(`the form was not sent: ${withRef(work, field)} says ${quote(message, 160)}`);
+    for (const { message, ...field } of settled.invalid) {
+      step.notes.push(`the form was not sent: ${withRef(work, field)} says ${quote(message, 160)}`);
+    }
     if (plan.needsEffect && !settled.effect) throw noChange(plan, log.takeNews().errors);
-    if ((log.picker?.at ?? 0) >= since && plan.needsEffect) step.notes.push("this opens a file picker; use `tabwire upload` on it");
+    if ((log.picker?.at ?? 0) >= since && plan.needsEffect) {
+      step.notes.push("this opens a file picker; use `tabwire upload` on it");
+    }
     return step;
   } catch (error) {
     if (!hasCode(error, "no_tab", "not_granted") || !(await receipt ?? true)) throw error;
@@ -118,10 +133,18 @@ function confirmDelivery(work: Work, target: Found, { deliveries }: Settled, rec
   const blocked = deliveries.find(({ delivery }) => delivery.intruder);
   const intruder = blocked && withRef(work, { frame: blocked.frame, identity: blocked.delivery.intruder! });
   if (!received && intruder) {
-    throw new Missed("not_actionable", `${name} kept giving way to ${intruder}; the input was held back from both.`, "Wait for the page to settle, then try again.");
+    throw new Missed(
+      "not_actionable",
+      `${name} kept giving way to ${intruder}; the input was held back from both.`,
+      "Wait for the page to settle, then try again.",
+    );
   }
   if (!received) {
-    throw new TabwireError("not_actionable", `The input was sent, but was not seen to reach ${name}.`, "Check the page with `tabwire snapshot` before repeating it.");
+    throw new TabwireError(
+      "not_actionable",
+      `The input was sent, but was not seen to reach ${name}.`,
+      "Check the page with `tabwire snapshot` before repeating it.",
+    );
   }
   // A menu that opens under the pointer has had its effect. A button that slid away has not been clicked.
   if (own?.reached === "begun" && own.shifted) {
@@ -158,7 +181,8 @@ export async function report(work: Work, steps: Step[]): Promise<Report> {
     action: steps.map(({ summary }) => summary).join("\n"),
     url: (after ?? before)?.url ?? "",
     title: (after ?? before)?.title ?? "",
-    navigated: after !== undefined && (after.url !== before?.url || after.places[0].document !== before.places[0].document),
+    navigated: after !== undefined &&
+      (after.url !== before?.url || after.places[0].document !== before.places[0].document),
     notes,
     dialog: tab.log.dialog && dialog as Report["dialog"],
     tabs: tabs.map((tabId) => ({ tabId, url: listed?.find(({ id }) => id === tabId)?.url })),

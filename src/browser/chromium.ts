@@ -13,7 +13,8 @@ export async function sessionOf({ work: { tab, deadline }, place }: Frame): Prom
 export async function cdpOf(frame: Frame): Promise<CdpSend> {
   const { tab, deadline } = frame.work;
   const session = await sessionOf(frame);
-  return async (method, params) => (await tab.send("goog:cdp.sendCommand", { method, params, session } as never, deadline)).result as never;
+  return async (method, params) =>
+    (await tab.send("goog:cdp.sendCommand", { method, params, session } as never, deadline)).result as never;
 }
 
 /** BiDi can only press keys, one round trip each, and its Enter would send a chat message. */
@@ -33,7 +34,10 @@ export interface Capture {
 }
 
 /** BiDi's screenshot hangs in a background tab, and cannot scale. Resolves to base64. */
-export async function captureImage(top: Frame, { area, clipped, beyondViewport, scale, format, quality }: Capture): Promise<string> {
+export async function captureImage(
+  top: Frame,
+  { area, clipped, beyondViewport, scale, format, quality }: Capture,
+): Promise<string> {
   const cdp = await cdpOf(top);
   let clip: (Box & { scale: number }) | undefined;
   if (clipped || scale !== 1) {
@@ -44,7 +48,13 @@ export async function captureImage(top: Frame, { area, clipped, beyondViewport, 
   const hidden = top.work.tab.route.personal;
   if (hidden) await cdp("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16 });
   try {
-    return (await cdp("Page.captureScreenshot", { format, quality, clip, captureBeyondViewport: beyondViewport, optimizeForSpeed: !beyondViewport })).data;
+    return (await cdp("Page.captureScreenshot", {
+      format,
+      quality,
+      clip,
+      captureBeyondViewport: beyondViewport,
+      optimizeForSpeed: !beyondViewport,
+    })).data;
   } finally {
     if (hidden) await cdp("Page.stopScreencast").catch(ignore);
   }

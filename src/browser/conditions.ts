@@ -16,7 +16,16 @@ export interface Condition {
   look(work: Work): Promise<{ met: boolean; saw: string }>;
 }
 
-export const STATES = ["visible", "hidden", "attached", "detached", "enabled", "disabled", "checked", "unchecked"] as const;
+export const STATES = [
+  "visible",
+  "hidden",
+  "attached",
+  "detached",
+  "enabled",
+  "disabled",
+  "checked",
+  "unchecked",
+] as const;
 export const LOAD_STATES = ["domcontentloaded", "load", "networkidle"] as const;
 
 const NETWORK_IDLE_MS = 500;
@@ -40,17 +49,25 @@ export async function pollFor(work: Work, { wanted, look }: Condition): Promise<
 }
 
 export function negated({ wanted, look }: Condition): Condition {
-  return { wanted: `the absence of ${wanted}`, look: (work) => look(work).then(({ met, saw }) => ({ met: !met, saw })) };
+  return {
+    wanted: `the absence of ${wanted}`,
+    look: (work) => look(work).then(({ met, saw }) => ({ met: !met, saw })),
+  };
 }
 
 export function pageText(text: string): Condition {
   return {
     wanted: `the text ${quote(text, 120)}`,
     async look(work) {
-      const answers = (await askAll(await Frame.top(work), (frame) => frame.call("searchText", { text }))).map(({ answer }) => answer);
+      const answers = (await askAll(await Frame.top(work), (frame) => frame.call("searchText", { text }))).map((
+        { answer },
+      ) => answer);
       const found = answers.find((answer) => answer.found);
       const lines = found ? found.closest.slice(0, 1) : answers.flatMap(({ closest }) => closest).slice(0, 6);
-      return { met: found !== undefined, saw: `the page shows ${lines.map((line) => quote(line, 120)).join(", ") || "no text"}` };
+      return {
+        met: found !== undefined,
+        saw: `the page shows ${lines.map((line) => quote(line, 120)).join(", ") || "no text"}`,
+      };
     },
   };
 }
@@ -68,23 +85,34 @@ export function matchesUrl(pattern: string, url: string): boolean {
         continue;
       }
       const crossesSlashes = part.length > 1 || pattern.startsWith("*") && reached.has(0);
-      while (!next.has(start) && next.add(start) && start < url.length && (crossesSlashes || url[start] !== "/")) start++;
+      while (!next.has(start) && next.add(start) && start < url.length && (crossesSlashes || url[start] !== "/")) {
+        start++;
+      }
     }
     reached = next;
   }
   return reached.has(url.length);
 }
 
-function pageFact(wanted: string, test: (facts: { title: string; url: string; readyState: string }, work: Work) => { met: boolean; saw: string }): Condition {
+function pageFact(
+  wanted: string,
+  test: (facts: { title: string; url: string; readyState: string }, work: Work) => { met: boolean; saw: string },
+): Condition {
   return { wanted, look: async (work) => test(await (await Frame.top(work)).call("pageFacts"), work) };
 }
 
 export function pageUrl(pattern: string): Condition {
-  return pageFact(`a URL like ${quote(pattern, 120)}`, ({ url }) => ({ met: matchesUrl(pattern, url), saw: `the URL is ${url}` }));
+  return pageFact(
+    `a URL like ${quote(pattern, 120)}`,
+    ({ url }) => ({ met: matchesUrl(pattern, url), saw: `the URL is ${url}` }),
+  );
 }
 
 export function pageTitle(text: string): Condition {
-  return pageFact(`a title with ${quote(text, 120)}`, ({ title }) => ({ met: fold(title).includes(fold(text)), saw: `the title is ${quote(title, 120)}` }));
+  return pageFact(
+    `a title with ${quote(text, 120)}`,
+    ({ title }) => ({ met: fold(title).includes(fold(text)), saw: `the title is ${quote(title, 120)}` }),
+  );
 }
 
 export function loadState(state: (typeof LOAD_STATES)[number]): Condition {
@@ -92,8 +120,11 @@ export function loadState(state: (typeof LOAD_STATES)[number]): Condition {
   return pageFact(`the load state ${state}`, ({ readyState }, { tab: { log } }) => {
     const [open] = log.requests.open(0);
     if (open || readyState !== "complete") busyAt = performance.now();
-    const idle = performance.now() - busyAt >= NETWORK_IDLE_MS && !log.requests.anySince(performance.now() - NETWORK_IDLE_MS);
-    const met = state === "networkidle" ? idle : readyState === "complete" || (state === "domcontentloaded" && readyState === "interactive");
+    const idle = performance.now() - busyAt >= NETWORK_IDLE_MS &&
+      !log.requests.anySince(performance.now() - NETWORK_IDLE_MS);
+    const met = state === "networkidle"
+      ? idle
+      : readyState === "complete" || (state === "domcontentloaded" && readyState === "interactive");
     return { met, saw: open ? `${open.method} ${open.url} has no answer` : `the document is ${readyState}` };
   });
 }
@@ -103,7 +134,10 @@ export function scriptIsTrue(script: string): Condition {
     wanted: "the script to be true",
     async look(work) {
       const result = await evaluate(work, script);
-      return { met: Boolean(result) && result !== "NaN" && result !== "[function]", saw: `it gives ${JSON.stringify(result).slice(0, 200)}` };
+      return {
+        met: Boolean(result) && result !== "NaN" && result !== "[function]",
+        saw: `it gives ${JSON.stringify(result).slice(0, 200)}`,
+      };
     },
   };
 }
@@ -123,15 +157,27 @@ export function matchCount(selector: string, count: number): Condition {
 export async function presence(work: Work, target: Target): Promise<{ attached: boolean; visible: boolean }> {
   if (typeof target !== "string" || !parseRef(target)) {
     const answers = await search(work, target);
-    return { attached: answers.some(({ answer }) => answer.total > 0), visible: answers.some(({ answer }) => answer.visible > 0) };
+    return {
+      attached: answers.some(({ answer }) => answer.total > 0),
+      visible: answers.some(({ answer }) => answer.visible > 0),
+    };
   }
   // Of a ref that this hub does not know, or of another tab's, nothing can be said.
   const here = work.session.refs.lookUp(parseRef(target)!).tab === work.tab.id;
-  const found = await locate(work, target, true).catch((error) => here && hasCode(error, "stale_ref") ? undefined : Promise.reject(error));
-  return { attached: found !== undefined, visible: found !== undefined && (await found.frame.call("readStates", found.identity)).visible };
+  const found = await locate(work, target, true).catch((error) =>
+    here && hasCode(error, "stale_ref") ? undefined : Promise.reject(error)
+  );
+  return {
+    attached: found !== undefined,
+    visible: found !== undefined && (await found.frame.call("readStates", found.identity)).visible,
+  };
 }
 
-function ofTarget(target: Target, wanted: string, test: (found: Found) => Promise<{ met: boolean; saw: string }>): Condition {
+function ofTarget(
+  target: Target,
+  wanted: string,
+  test: (found: Found) => Promise<{ met: boolean; saw: string }>,
+): Condition {
   return {
     wanted: `${nameTarget(target)} ${wanted}`,
     async look(work) {
@@ -145,7 +191,15 @@ export function targetState(target: Target, state: (typeof STATES)[number]): Con
   if (!/^(visible|hidden|attached|detached)$/.test(state)) {
     return ofTarget(target, `to be ${state}`, async ({ frame, identity }) => {
       const { enabled, checked } = await frame.call("readStates", identity);
-      const now = /abled$/.test(state) ? enabled ? "enabled" : "disabled" : checked === undefined ? "not checkable" : checked === "mixed" ? checked : checked ? "checked" : "unchecked";
+      const now = /abled$/.test(state)
+        ? enabled ? "enabled" : "disabled"
+        : checked === undefined
+        ? "not checkable"
+        : checked === "mixed"
+        ? checked
+        : checked
+        ? "checked"
+        : "unchecked";
       return { met: now === state, saw: `it is ${now}` };
     });
   }
@@ -162,7 +216,10 @@ export function targetState(target: Target, state: (typeof STATES)[number]): Con
 /** A value must be equal; a text need only hold the words. */
 export function targetContent(target: Target, kind: "text" | "value", text: string): Condition {
   return ofTarget(target, `to have the ${kind} ${quote(text, 120)}`, async ({ frame, identity: { id } }) => {
-    const { value, secret } = await frame.call(kind === "text" ? "readText" : "readValue", { id, reveal: frame.work.reveal });
+    const { value, secret } = await frame.call(kind === "text" ? "readText" : "readValue", {
+      id,
+      reveal: frame.work.reveal,
+    });
     if (secret) throw maskedValue();
     const met = typeof value === "string" && (kind === "value" ? value === text : fold(value).includes(fold(text)));
     return { met, saw: typeof value === "string" ? `its ${kind} is ${quote(value, 300)}` : `it has no ${kind}` };

@@ -7,9 +7,17 @@ import type { Work } from "./work.ts";
 
 export async function evaluate({ tab, deadline }: Work, expression: string): Promise<unknown> {
   await tab.connect(deadline);
-  const reply = await tab.send("script.evaluate", { expression, target: { context: tab.log.top }, awaitPromise: true }, deadline);
+  const reply = await tab.send(
+    "script.evaluate",
+    { expression, target: { context: tab.log.top }, awaitPromise: true },
+    deadline,
+  );
   if (reply.type === "success") return toJson(reply.result, new Map());
-  throw new TabwireError("script_error", `The script threw ${shorten(squeeze(reply.exceptionDetails.text), 500)}.`, "Fix it; for `await`, write (async () => …)().");
+  throw new TabwireError(
+    "script_error",
+    `The script threw ${shorten(squeeze(reply.exceptionDetails.text), 500)}.`,
+    "Fix it; for `await`, write (async () => …)().",
+  );
 }
 
 /** A value that occurs twice is spelled out only once; `seen` holds those that are finished. */
@@ -42,7 +50,9 @@ function convert(remote: Plain<RemoteValue>, inner: (remote: Plain<RemoteValue>)
       return (remote.value ?? []).map(inner);
     case "object":
     case "map":
-      return Object.fromEntries((remote.value ?? []).map(([key, value]) => [typeof key === "string" ? key : String(inner(key)), inner(value)]));
+      return Object.fromEntries(
+        (remote.value ?? []).map(([key, value]) => [typeof key === "string" ? key : String(inner(key)), inner(value)]),
+      );
     case "node":
       return remote.value?.localName ? `<${remote.value.localName}>` : remote.value?.nodeValue ?? "[node]";
     default:

@@ -11,7 +11,7 @@ import { perform, type Step } from "./act.ts";
 import { Frame } from "./frame.ts";
 import { click } from "./pointer.ts";
 import type { Download } from "./tab_log.ts";
-import { type Found, READY_MS, readTarget, type Target } from "./targets.ts";
+import { type Found, readTarget, READY_MS, type Target } from "./targets.ts";
 import type { Work } from "./work.ts";
 
 const MAX_CARRIED_BYTES = 32 * 1024 * 1024;
@@ -28,8 +28,16 @@ const MEDIA_TYPES: Record<string, string> = {
 export async function checkUploads(paths: string[], home: string): Promise<void> {
   const secret = await realpath(home) + sep;
   for (const path of paths) {
-    if (!(await stat(path).catch(ignore))?.isFile()) throw new TabwireError("usage", `There is no file at ${path}.`, "Check the path.");
-    if ((await realpath(path)).startsWith(secret)) throw new TabwireError("not_granted", `${path} is in tabwire's home, which is never uploaded.`, "Copy it elsewhere first.");
+    if (!(await stat(path).catch(ignore))?.isFile()) {
+      throw new TabwireError("usage", `There is no file at ${path}.`, "Check the path.");
+    }
+    if ((await realpath(path)).startsWith(secret)) {
+      throw new TabwireError(
+        "not_granted",
+        `${path} is in tabwire's home, which is never uploaded.`,
+        "Copy it elsewhere first.",
+      );
+    }
   }
 }
 
@@ -40,14 +48,32 @@ interface Chooser {
 }
 
 export async function upload(work: Work, target: Target, paths: string[]): Promise<Step> {
-  const { found, input } = await readTarget(work, target, async (found) => ({ found, input: await found.frame.call("fileInput", { id: found.identity.id }) }), false);
+  const { found, input } = await readTarget(
+    work,
+    target,
+    async (found) => ({ found, input: await found.frame.call("fileInput", { id: found.identity.id }) }),
+    false,
+  );
   const node = input && await found.frame.enter("elementOf", [{ type: "number", value: input.id }]);
-  const chooser = input ? { frame: found.frame, input, element: { sharedId: (node as { sharedId: string }).sharedId } } : await openPicker(work, target, found);
+  const chooser = input
+    ? { frame: found.frame, input, element: { sharedId: (node as { sharedId: string }).sharedId } }
+    : await openPicker(work, target, found);
   const name = nameElement(found.identity);
-  if (chooser.input.disabled) throw new TabwireError("not_actionable", `${name} ${chooser.input.disabled}; nothing was sent.`, "Enable it first.");
-  if (paths.length > 1 && !chooser.input.multiple) throw new TabwireError("rejected", `${name} takes one file.`, "Upload them one at a time.");
+  if (chooser.input.disabled) {
+    throw new TabwireError(
+      "not_actionable",
+      `${name} ${chooser.input.disabled}; nothing was sent.`,
+      "Enable it first.",
+    );
+  }
+  if (paths.length > 1 && !chooser.input.multiple) {
+    throw new TabwireError("rejected", `${name} takes one file.`, "Upload them one at a time.");
+  }
   const files = paths.map((path) => quote(basename(path))).join(", ");
-  return perform(work, () => ({ summary: `gave ${files} to ${name}`, target: found, send: () => setFiles(work, chooser, paths) }));
+  return perform(
+    work,
+    () => ({ summary: `gave ${files} to ${name}`, target: found, send: () => setFiles(work, chooser, paths) }),
+  );
 }
 
 /** A button may make its file input only when it is clicked. */
@@ -74,7 +100,11 @@ async function setFiles({ tab, deadline }: Work, { frame, element }: Chooser, pa
     if (!(error instanceof ProtocolError) || !error.message.includes("Not allowed")) throw error;
     const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
     if (sizes.reduce((sum, size) => sum + size) > MAX_CARRIED_BYTES) {
-      throw new TabwireError("failed", "The files are larger than 32 MB.", 'Turn on "Allow access to file URLs" for the tabwire extension.');
+      throw new TabwireError(
+        "failed",
+        "The files are larger than 32 MB.",
+        'Turn on "Allow access to file URLs" for the tabwire extension.',
+      );
     }
     const files = await Promise.all(paths.map(async (path) => ({
       name: basename(path),
@@ -91,11 +121,25 @@ export async function download(work: Work, target: Target, path: string): Promis
   const earlier = new Set(log.news.downloads);
   const step = await click(work, target);
   let file: Download | undefined;
-  for await (const _ of deadline.attempts(READY_MS)) if ((file = log.news.downloads.find((item) => !earlier.has(item)))) break;
-  if (!file) throw new TabwireError("unmet", `The input was delivered (${step.summary}), but no download began.`, "Run `tabwire snapshot` to see what happened instead.");
+  for await (const _ of deadline.attempts(READY_MS)) {
+    if ((file = log.news.downloads.find((item) => !earlier.has(item)))) break;
+  }
+  if (!file) {
+    throw new TabwireError(
+      "unmet",
+      `The input was delivered (${step.summary}), but no download began.`,
+      "Run `tabwire snapshot` to see what happened instead.",
+    );
+  }
   deadline.step = `downloading ${quote(file.name)}`;
   while (file.state === "running") await deadline.race(log.changed(100));
-  if (!file.path) throw new TabwireError("failed", `The download of ${quote(file.name)} was cancelled or blocked.`, "Look at the browser's list of downloads.");
+  if (!file.path) {
+    throw new TabwireError(
+      "failed",
+      `The download of ${quote(file.name)} was cancelled or blocked.`,
+      "Look at the browser's list of downloads.",
+    );
+  }
   const isFolder = (await stat(path).catch(ignore))?.isDirectory();
   const destination = isFolder ? join(path, basename(file.name)) : path;
   if (destination !== file.path) {

@@ -31,7 +31,9 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
     const name = nameElement(field.identity);
     const facts = await frame.call("inspectField", { id, text, append: entry.append });
     if (facts.secret) work.session.masker.learn(text);
-    if (facts.refusal) throw new TabwireError("rejected", `${name} ${facts.refusal}; nothing was entered.`, "Change the text.");
+    if (facts.refusal) {
+      throw new TabwireError("rejected", `${name} ${facts.refusal}; nothing was entered.`, "Change the text.");
+    }
     // Deleting in an empty field would remove the last chip of a tag input.
     const nothingToDo = text === "" && (facts.empty || entry.append);
     return {
@@ -46,7 +48,11 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
         const { outcome, value } = await frame.call("readBack", { id, text, boxes: facts.kind === "boxes" });
         if (outcome === "tail") return ", read back as far as the editor draws it";
         if (outcome !== "rejected") return outcome === "exact" ? undefined : `, reformatted to ${quote(value, 200)}`;
-        throw new TabwireError("rejected", `${name} did not keep the text; it now holds ${quote(value, 200)}.`, "Try the format that it expects, or --keys to press each key.");
+        throw new TabwireError(
+          "rejected",
+          `${name} did not keep the text; it now holds ${quote(value, 200)}.`,
+          "Try the format that it expects, or --keys to press each key.",
+        );
       },
     };
   });
@@ -54,10 +60,18 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
 
 export async function takeFocus({ frame, identity }: Found): Promise<void> {
   if (await frame.call("focus", { id: identity.id })) return;
-  throw new TabwireError("not_actionable", `${nameElement(identity)} does not take or keep the focus; nothing was sent.`, "Click it, then use `tabwire keyboard type`.");
+  throw new TabwireError(
+    "not_actionable",
+    `${nameElement(identity)} does not take or keep the focus; nothing was sent.`,
+    "Click it, then use `tabwire keyboard type`.",
+  );
 }
 
-async function send({ frame, identity: { id } }: Found, { kind, empty }: FieldFacts, { text, append, keys }: Entry): Promise<void> {
+async function send(
+  { frame, identity: { id } }: Found,
+  { kind, empty }: FieldFacts,
+  { text, append, keys }: Entry,
+): Promise<void> {
   // A real key for forms that wake up only on one. It enters nothing.
   const tap = (): Promise<void> => pressChord(frame, [keyFor("Shift")]);
   if (kind === "picked") return frame.call("setPicked", { id, text }).then(tap);

@@ -44,15 +44,25 @@ export class Frame {
     return this.place.outer && new Frame(this.work, this.place.outer.place);
   }
 
-  async call<M extends keyof PageApi>(method: M, ...[args]: Parameters<PageApi[M]>): Promise<Awaited<ReturnType<PageApi[M]>>> {
+  async call<M extends keyof PageApi>(
+    method: M,
+    ...[args]: Parameters<PageApi[M]>
+  ): Promise<Awaited<ReturnType<PageApi[M]>>> {
     const request = JSON.stringify([method, args ?? {}, this.place.document ?? null]);
     const [json, ...windows] = itemsOf(await this.enter("call", [{ type: "string", value: request }]));
     const envelope: Envelope = JSON.parse((json as { value: string }).value);
-    if (envelope.detached) throw new Gone(envelope.document === this.place.document ? "it was removed" : "the page has changed");
+    if (envelope.detached) {
+      throw new Gone(envelope.document === this.place.document ? "it was removed" : "the page has changed");
+    }
     this.place.document = envelope.document;
     windows.forEach((window, index) => {
       const element = envelope.frames[index];
-      if (window.type === "window") this.children.set(element, new Frame(this.work, { context: window.value.context, outer: { place: this.place, element } }));
+      if (window.type === "window") {
+        this.children.set(
+          element,
+          new Frame(this.work, { context: window.value.context, outer: { place: this.place, element } }),
+        );
+      }
     });
     // Only looking calls meet possible hosts, so repeating one is safe.
     if (envelope.hosts && await this.#openClosedRoots()) return this.call(method, ...[args] as Parameters<PageApi[M]>);
@@ -71,7 +81,13 @@ export class Frame {
   async #run(functionDeclaration: string, args: Plain<LocalValue>[], options: Options): Promise<Plain<RemoteValue>> {
     const { tab, deadline } = this.work;
     const target = { context: this.place.context, sandbox: SANDBOX };
-    const reply = await tab.send("script.callFunction", { functionDeclaration, arguments: args, target, awaitPromise: true, ...options }, deadline)
+    const reply = await tab.send("script.callFunction", {
+      functionDeclaration,
+      arguments: args,
+      target,
+      awaitPromise: true,
+      ...options,
+    }, deadline)
       .catch(asGone);
     if (reply.type === "exception") throw new Error(`The page script failed: ${reply.exceptionDetails.text}`);
     return reply.result;
@@ -79,7 +95,9 @@ export class Frame {
 
   /** Serializing an element names its shadow root, open or closed. Resolves to whether there were any. */
   async #openClosedRoots(): Promise<boolean> {
-    const hosts = await this.enter("takeHostsToAsk", [], { serializationOptions: { maxDomDepth: 0, includeShadowTree: "all" } });
+    const hosts = await this.enter("takeHostsToAsk", [], {
+      serializationOptions: { maxDomDepth: 0, includeShadowTree: "all" },
+    });
     const roots = itemsOf(hosts).flatMap((host) => host.type === "node" && host.value?.shadowRoot?.sharedId || []);
     if (roots.length > 0) await this.enter("adoptClosedRoots", roots.map((sharedId) => ({ sharedId })));
     return roots.length > 0;
@@ -125,7 +143,10 @@ export function inTime<T>(frame: Frame, call: Promise<T>): Promise<T> {
 }
 
 /** Asks a frame, and then all the frames that the call met in it. Inner frames that fail are left out. */
-export async function askAll<T>(frame: Frame, ask: (frame: Frame) => Promise<T>): Promise<{ frame: Frame; answer: T }[]> {
+export async function askAll<T>(
+  frame: Frame,
+  ask: (frame: Frame) => Promise<T>,
+): Promise<{ frame: Frame; answer: T }[]> {
   const answer = await inTime(frame, ask(frame));
   const inner = await Promise.all([...frame.children.values()].map((child) => askAll(child, ask).catch(unlessGone)));
   return [{ frame, answer }, ...inner.flatMap((answers) => answers ?? [])];

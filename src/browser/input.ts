@@ -16,7 +16,9 @@ export const BUTTONS = { left: 0, middle: 1, right: 2 } as const;
 const RELEASE_EVERY = 200;
 
 export async function sendSource({ tab, deadline }: Work, context: string, source: Source): Promise<void> {
-  if (++tab.input.sent % RELEASE_EVERY === 0 && tab.input.held.size === 0) await tab.send("input.releaseActions", { context }, deadline);
+  if (++tab.input.sent % RELEASE_EVERY === 0 && tab.input.held.size === 0) {
+    await tab.send("input.releaseActions", { context }, deadline);
+  }
   await tab.send("input.performActions", { context, actions: [source] }, deadline);
 }
 
@@ -33,7 +35,11 @@ export function sendClick(work: Work, spot: Spot, times = 1, button = 0): Promis
   const click: PointerAction[] = [{ type: "pointerDown", button }, { type: "pointerUp", button }];
   // With a pointer of its own, a click soon after another is not taken for a double click.
   const id = `click ${work.tab.input.sent}`;
-  return sendSource(work, spot.context, { type: "pointer", id, actions: [moveTo(spot), ...Array(times).fill(click).flat()] });
+  return sendSource(work, spot.context, {
+    type: "pointer",
+    id,
+    actions: [moveTo(spot), ...Array(times).fill(click).flat()],
+  });
 }
 
 export function sendKeys(frame: Frame, actions: KeyAction[]): Promise<void> {
@@ -41,7 +47,10 @@ export function sendKeys(frame: Frame, actions: KeyAction[]): Promise<void> {
 }
 
 export function chordActions(keys: string[]): KeyAction[] {
-  return [...keys.map((value) => ({ type: "keyDown" as const, value })), ...keys.toReversed().map((value) => ({ type: "keyUp" as const, value }))];
+  return [
+    ...keys.map((value) => ({ type: "keyDown" as const, value })),
+    ...keys.toReversed().map((value) => ({ type: "keyUp" as const, value })),
+  ];
 }
 
 export function pressChord(frame: Frame, keys: string[]): Promise<void> {

@@ -46,7 +46,11 @@ export function keyFor(name: string): string {
   if (Object.hasOwn(CODES, known)) return String.fromCodePoint(CODES[known]);
   const single = /^(?:key([a-z])|digit(\d))$/.exec(lower);
   if (single) return single[1] ?? single[2];
-  throw new TabwireError("usage", `Unknown key ${quote(name, 30)}.`, "Use a character or a name such as Enter, Tab, Escape, ArrowDown or Control+a; `type` enters text.");
+  throw new TabwireError(
+    "usage",
+    `Unknown key ${quote(name, 30)}.`,
+    "Use a character or a name such as Enter, Tab, Escape, ArrowDown or Control+a; `type` enters text.",
+  );
 }
 
 /** `Control+Shift+a`, or `Control++`. */

@@ -32,7 +32,11 @@ export async function findListeners(frame: Frame): Promise<void> {
     // The page's own `document`, which it cannot replace. Asking with the sandbox's crashes the renderer.
     const [cdp, reply] = await Promise.all([
       cdpOf(frame),
-      tab.send("script.evaluate", { expression: "document", target, awaitPromise: false, resultOwnership: "root" }, deadline),
+      tab.send(
+        "script.evaluate",
+        { expression: "document", target, awaitPromise: false, resultOwnership: "root" },
+        deadline,
+      ),
     ]);
     if (reply.type !== "success" || reply.result.type !== "node") return;
     const { handle = "", sharedId = "" } = reply.result;
@@ -40,7 +44,9 @@ export async function findListeners(frame: Frame): Promise<void> {
     tab.send("script.disown", { handles: [handle], target }, deadline).catch(ignore);
 
     const known = toldNodes(tab, sharedId);
-    const found = listeners.flatMap(({ type, backendNodeId }) => CLICK_EVENTS.test(type) && !known.has(backendNodeId!) ? backendNodeId! : []);
+    const found = listeners.flatMap(({ type, backendNodeId }) =>
+      CLICK_EVENTS.test(type) && !known.has(backendNodeId!) ? backendNodeId! : []
+    );
     const nodes = [...new Set(found)].slice(0, MAX_NODES_A_LOOK);
     for (const node of nodes) known.add(node);
     if (nodes.length > 0) await tellPage(frame, cdp, handle, nodes);
@@ -54,7 +60,11 @@ async function tellPage(frame: Frame, cdp: CdpSend, document: string, nodes: num
   const resolve = async (backendNodeId: number, executionContextId?: number): Promise<string | undefined> =>
     (await cdp("DOM.resolveNode", { backendNodeId, executionContextId, objectGroup }).catch(ignore))?.object.objectId;
   const [{ realm }, { contexts }] = await Promise.all([
-    tab.send("script.evaluate", { expression: "0", target: { context, sandbox: SANDBOX }, awaitPromise: false }, deadline),
+    tab.send(
+      "script.evaluate",
+      { expression: "0", target: { context, sandbox: SANDBOX }, awaitPromise: false },
+      deadline,
+    ),
     tab.send("browsingContext.getTree", { root: context, maxDepth: 1 }, deadline),
   ]);
   const { executionContextId } = await tab.send("goog:cdp.resolveRealm", { realm }, deadline);

@@ -15,7 +15,11 @@ export function parseUrl(text: string): string {
   const local = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\]|[^/]+\.localhost)(?![\w.-])/i.test(given);
   const full = hasScheme ? given : `${local ? "http" : "https"}://${given}`;
   if (!URL.canParse(full) || (!hasScheme && /^[./]|^[^/?#]*\s/.test(given))) {
-    throw new TabwireError("usage", `${quote(text, 120)} is not a URL.`, "Write it as https://example.com/path, or file:///path for a file.");
+    throw new TabwireError(
+      "usage",
+      `${quote(text, 120)} is not a URL.`,
+      "Write it as https://example.com/path, or file:///path for a file.",
+    );
   }
   const { href, protocol } = new URL(full);
   if (/^(https?|file|data):$/.test(protocol) || href === "about:blank") return href;
@@ -33,14 +37,22 @@ async function navigation(work: Work, summary: string, send: (context: string) =
     const error = (latest && latest.startedAt >= since ? latest.error : undefined) ?? refusal;
     if (!error) return Promise.resolve(undefined);
     tab.log.takeNews();
-    throw new TabwireError("navigation_failed", `The page could not be loaded: ${error}.`, "Check the address, and that the server is up.");
+    throw new TabwireError(
+      "navigation_failed",
+      `The page could not be loaded: ${error}.`,
+      "Check the address, and that the server is up.",
+    );
   };
   const start = (): Promise<unknown> =>
     send(tab.log.top).catch((error) => {
       if (!(error instanceof ProtocolError)) throw error;
-      if (error.kind === "no such history entry") throw new TabwireError("failed", "The tab's history ends here.", "Use `tabwire open <url>`.");
+      if (error.kind === "no such history entry") {
+        throw new TabwireError("failed", "The tab's history ends here.", "Use `tabwire open <url>`.");
+      }
       // A download, a 204, an error page and a redirect by script all end a navigation early, and are reported as such.
-      if (/^net::(?!ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE)|^Cannot navigate/.test(error.message)) refusal = messageOf(error);
+      if (/^net::(?!ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE)|^Cannot navigate/.test(error.message)) {
+        refusal = messageOf(error);
+      }
     });
   const step = await perform(work, () => ({ summary, blind: true, send: start, verify }));
   if (step.lost) throw step.lost;
@@ -53,7 +65,9 @@ export function open(work: Work, url: string): Promise<Step> {
     session.told.delete(tab.id);
     deadline.step = `waiting for ${url} to answer`;
     const site = siteOf(url);
-    return tab.route.personal && site ? openFromWithin(work, site, url) : tab.send("browsingContext.navigate", { context, url, wait: "none" }, deadline);
+    return tab.route.personal && site
+      ? openFromWithin(work, site, url)
+      : tab.send("browsingContext.navigate", { context, url, wait: "none" }, deadline);
   });
 }
 
@@ -68,10 +82,18 @@ async function openFromWithin(work: Work, site: string, url: string): Promise<vo
   if (needsStub) {
     // Should a service worker fetch it after all, this address does no harm.
     const stub = `${site}/robots.txt?tabwire`;
-    const { intercept } = await tab.send("network.addIntercept", { phases: ["beforeRequestSent"], urlPatterns: [{ type: "string", pattern: stub }] }, deadline);
+    const { intercept } = await tab.send("network.addIntercept", {
+      phases: ["beforeRequestSent"],
+      urlPatterns: [{ type: "string", pattern: stub }],
+    }, deadline);
     tab.log.onIntercepted = (request) => {
       const headers = [{ name: "content-type", value: { type: "string" as const, value: "text/html" } }];
-      tab.send("network.provideResponse", { request, statusCode: 200, headers, body: { type: "string", value: '<link rel="icon" href="data:,">' } }, deadline).catch(ignore);
+      tab.send("network.provideResponse", {
+        request,
+        statusCode: 200,
+        headers,
+        body: { type: "string", value: '<link rel="icon" href="data:,">' },
+      }, deadline).catch(ignore);
     };
     try {
       await tab.send("browsingContext.navigate", { context: tab.log.top, url: stub, wait: "complete" }, deadline);
@@ -93,10 +115,15 @@ export function traverse(work: Work, delta: -1 | 1): Promise<Step> {
   return navigation(
     work,
     delta < 0 ? "went back" : "went forward",
-    (context) => untilMoving(work, () => work.tab.send("browsingContext.traverseHistory", { context, delta }, work.deadline)),
+    (context) =>
+      untilMoving(work, () => work.tab.send("browsingContext.traverseHistory", { context, delta }, work.deadline)),
   );
 }
 
 export function reload(work: Work): Promise<Step> {
-  return navigation(work, "reloaded", (context) => work.tab.send("browsingContext.reload", { context, wait: "none" }, work.deadline));
+  return navigation(
+    work,
+    "reloaded",
+    (context) => work.tab.send("browsingContext.reload", { context, wait: "none" }, work.deadline),
+  );
 }

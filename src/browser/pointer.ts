@@ -21,7 +21,13 @@ function wiggle({ x, y }: Spot, offsets: number[]): PointerAction[] {
 function clickPlan(work: Work, target: Ready, { times = 1, button = 0, ...rest }: ClickOptions): Plan {
   const verb = times === 2 ? "double-clicked" : ["clicked", "middle-clicked", "right-clicked"][button];
   Object.assign(work.tab.input, target.topPoint);
-  return { summary: `${verb} ${nameElement(target.identity)}`, target, guard: times === 2 ? "dblclick" : "click", send: () => sendClick(work, target.spot, times, button), ...rest };
+  return {
+    summary: `${verb} ${nameElement(target.identity)}`,
+    target,
+    guard: times === 2 ? "dblclick" : "click",
+    send: () => sendClick(work, target.spot, times, button),
+    ...rest,
+  };
 }
 
 export function click(work: Work, target: Target, options: ClickOptions = {}): Promise<Step> {
@@ -35,7 +41,12 @@ export function hover(work: Work, wanted: Target): Promise<Step> {
     Object.assign(work.tab.input, topPoint);
     // Two moves, since the browser drops one that ends where this pointer last was.
     const moves = [moveTo({ x: spot.x + 0.5, y: spot.y }), moveTo(spot)];
-    return { summary: `hovered over ${nameElement(target.identity)}`, target, guard: "hover", send: () => sendPointer(work, spot.context, moves) };
+    return {
+      summary: `hovered over ${nameElement(target.identity)}`,
+      target,
+      guard: "hover",
+      send: () => sendPointer(work, spot.context, moves),
+    };
   });
 }
 
@@ -45,13 +56,24 @@ export function setChecked(work: Work, wanted: Target, checked: boolean): Promis
     const target = await ready(work, wanted, "toggle");
     const { frame, identity } = target;
     const name = nameElement(identity);
-    const isDone = async (): Promise<boolean> => (await frame.call("readStates", { id: identity.id })).checked === checked;
+    const isDone = async (): Promise<boolean> =>
+      (await frame.call("readStates", { id: identity.id })).checked === checked;
     if (await isDone()) return { summary: `${name} was already ${word}`, target, send: () => Promise.resolve() };
-    if (!checked && identity.role === "radio") throw new TabwireError("not_actionable", `${name} cannot be unchecked; nothing was sent.`, "Check another of its group.");
+    if (!checked && identity.role === "radio") {
+      throw new TabwireError(
+        "not_actionable",
+        `${name} cannot be unchecked; nothing was sent.`,
+        "Check another of its group.",
+      );
+    }
     const verify = async (): Promise<undefined> => {
       // A page may flip the box only once its server has agreed.
       for await (const _ of work.deadline.attempts(500)) if (await isDone()) return;
-      throw new TabwireError("rejected", `${name} got the click, but is not ${word}.`, "Run `tabwire snapshot` to see why.");
+      throw new TabwireError(
+        "rejected",
+        `${name} got the click, but is not ${word}.`,
+        "Run `tabwire snapshot` to see why.",
+      );
     };
     return { ...clickPlan(work, target, { verify }), summary: `${word} ${name}` };
   });
@@ -71,7 +93,11 @@ export function drag(work: Work, from: Target, to: Target, needsEffect: boolean)
       async send() {
         let last = context;
         try {
-          await sendPointer(work, context, [moveTo(source.spot), { type: "pointerDown", button: 0 }, ...wiggle(source.spot, [3, 6, 10])]);
+          await sendPointer(work, context, [
+            moveTo(source.spot),
+            { type: "pointerDown", button: 0 },
+            ...wiggle(source.spot, [3, 6, 10]),
+          ]);
           // Reaching for the source may have scrolled the goal away, and picking it up may have moved it.
           const { spot, topPoint } = await ready(work, to, "drop");
           Object.assign(work.tab.input, topPoint);

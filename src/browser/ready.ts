@@ -33,7 +33,9 @@ export async function ready(work: Work, target: Target, purpose: Purpose): Promi
       const found = await locate(work, target);
       if (!found) continue;
       const aim = await found.frame.call("aim", { id: found.identity.id, purpose, attempt: outerRefusals });
-      const result = "point" in aim ? await throughFrames(found.frame, aim.point, purpose) : { ...aim, frame: found.frame };
+      const result = "point" in aim
+        ? await throughFrames(found.frame, aim.point, purpose)
+        : { ...aim, frame: found.frame };
       if ("spot" in result) return { ...found, identity: aim.identity, ...result };
       // Our own scrolling moves things too, so an earlier, firmer reason stands.
       if (result.obstacle.passing && refused) continue;
@@ -71,7 +73,17 @@ async function throughFrames(
 }
 
 function refusal(work: Work, name: string, frame: Frame, { reason, cover }: Obstacle): TabwireError {
-  if (!cover) return new TabwireError("not_actionable", `${name} ${reason}; nothing was sent.`, "Run `tabwire snapshot` to see what the page needs first.");
+  if (!cover) {
+    return new TabwireError(
+      "not_actionable",
+      `${name} ${reason}; nothing was sent.`,
+      "Run `tabwire snapshot` to see what the page needs first.",
+    );
+  }
   const message = `${name} ${reason} ${withRef(work, { frame, identity: cover })}; nothing was sent.`;
-  return new TabwireError("not_actionable", message, "Deal with that element first; `tabwire snapshot -s <its ref>` shows it.");
+  return new TabwireError(
+    "not_actionable",
+    message,
+    "Deal with that element first; `tabwire snapshot -s <its ref>` shows it.",
+  );
 }

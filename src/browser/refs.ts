@@ -18,7 +18,7 @@ export interface RefEntry extends Sighting {
 }
 
 /** Numbers are saved in blocks, so that most snapshots write nothing. A restart skips the rest of a block. */
-const BLOCK = 1000;
+const SMALLEST_BLOCK = 100;
 /** Beyond these, the refs of the documents used longest ago are forgotten. */
 const MAX_DOCUMENTS = 100;
 const MAX_REFS = 200_000;
@@ -46,7 +46,9 @@ export class Refs {
     if (known && isSame(known.identity, identity)) {
       return Object.assign(known, sighting).ref;
     }
-    if (this.next >= this.#reserved) this.reserve(this.#reserved = this.next + BLOCK);
+    if (this.next >= this.#reserved) {
+      this.reserve(this.#reserved = this.next + Math.max(SMALLEST_BLOCK, this.#entries.size));
+    }
     const entry = { ...sighting, tab, ref: `e${this.next++}` };
     this.#entries.set(entry.ref, entry);
     document.latest.set(identity.id, entry);
@@ -63,8 +65,14 @@ export class Refs {
     const entry = this.#entries.get(ref);
     if (entry) return entry;
     const hint = "Run `tabwire snapshot` for current refs.";
-    if (Number(ref.slice(1)) >= this.next) throw new TabwireError("unknown_ref", `This session has no ref ${ref}.`, hint);
-    throw new TabwireError("stale_ref", `${ref} is from a page of long ago, or from before the session or the hub ended.`, hint);
+    if (Number(ref.slice(1)) >= this.next) {
+      throw new TabwireError("unknown_ref", `This session has no ref ${ref}.`, hint);
+    }
+    throw new TabwireError(
+      "stale_ref",
+      `${ref} is from a page of long ago, or from before the session or the hub ended.`,
+      hint,
+    );
   }
 
   forgetAll(): void {

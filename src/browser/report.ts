@@ -41,24 +41,43 @@ export interface Report extends Changes {
   pending: { method: string; url: string }[];
 }
 
-export function printLines({ session, tab }: Work, view: View, lines: readonly Line[], maxChars = BUDGET_TEXT_CHARS): string[] {
+export function printLines(
+  { session, tab }: Work,
+  view: View,
+  lines: readonly Line[],
+  maxChars = BUDGET_TEXT_CHARS,
+): string[] {
   return renderLines(lines, (identity) => session.refs.issue(tab.id, view.sighting(identity)), maxChars);
 }
 
 /** Without a `before`, or on another document, everything is new. */
-export async function changesBetween(work: Work, before: View | undefined, after: View, tokens?: number): Promise<Changes> {
+export async function changesBetween(
+  work: Work,
+  before: View | undefined,
+  after: View,
+  tokens?: number,
+): Promise<Changes> {
   if (!before || before.places[0].document !== after.places[0].document) {
     const shown = fitLines(after.lines, tokens ?? NEW_PAGE_TOKENS);
-    return { new: printLines(work, after, shown), gone: [], more: shown.length < after.lines.length || !after.complete };
+    return {
+      new: printLines(work, after, shown),
+      gone: [],
+      more: shown.length < after.lines.length || !after.complete,
+    };
   }
-  const keyOf = (identity: Identity): string => `${(after.placeOf(identity) ?? before.placeOf(identity))!.document} ${identity.id}`;
+  const keyOf = (identity: Identity): string =>
+    `${(after.placeOf(identity) ?? before.placeOf(identity))!.document} ${identity.id}`;
   const { added, removed } = diffLines(before.lines, after.lines, keyOf);
   const { refs } = work.session;
-  const old = removed.flatMap(({ node: { identity } }) => identity && refs.shownAs(before.placeOf(identity)!, identity) || []);
+  const old = removed.flatMap(({ node: { identity } }) =>
+    identity && refs.shownAs(before.placeOf(identity)!, identity) || []
+  );
   const shown = fitLines(added, tokens ?? CHANGE_TOKENS);
   const lines = printLines(work, after, shown);
 
-  const present = new Map(after.lines.flatMap(({ node: { identity } }) => identity ? [[keyOf(identity), identity]] as const : []));
+  const present = new Map(
+    after.lines.flatMap(({ node: { identity } }) => identity ? [[keyOf(identity), identity]] as const : []),
+  );
   let gone = old.filter(({ identity: { id, role, name, where }, place }) => {
     const now = present.get(`${place.document} ${id}`);
     return !now || now.role !== role || now.name !== name || now.where !== where;
@@ -69,10 +88,16 @@ export async function changesBetween(work: Work, before: View | undefined, after
       const ids = gone.filter((entry) => entry.place.document === place.document).map(({ identity }) => identity.id);
       return ids.length > 0 ? new Frame(work, place).call("stillShown", { ids }).catch(unlessGone) : undefined;
     }));
-    const unseen = new Set(kept.flatMap((ids = [], index) => ids.map((id) => `${after.places[index].document} ${id}`)).filter((key) => !present.has(key)));
+    const unseen = new Set(
+      kept.flatMap((ids = [], index) => ids.map((id) => `${after.places[index].document} ${id}`)).filter((key) =>
+        !present.has(key)
+      ),
+    );
     gone = gone.filter(({ identity, place }) => !unseen.has(`${place.document} ${identity.id}`));
   }
-  const texts = added.length > 0 ? [] : removed.flatMap(({ node }) => node.value ?? node.name ?? []).slice(0, 3).map((text) => quote(text, 60));
+  const texts = added.length > 0
+    ? []
+    : removed.flatMap(({ node }) => node.value ?? node.name ?? []).slice(0, 3).map((text) => quote(text, 60));
   return { new: lines, gone: gone.length > 0 ? gone.map(({ ref }) => ref) : texts, more: shown.length < added.length };
 }
 
@@ -115,12 +140,23 @@ export function renderReport(report: Report): string {
   return [
     report.action,
     ...listed("note", report.notes, String),
-    ...listed("failed", report.failures, ({ method, url, status, error, count }) => `${method} ${address(url)} ${status ?? error}${count > 1 ? ` (${count} times)` : ""}`),
+    ...listed(
+      "failed",
+      report.failures,
+      ({ method, url, status, error, count }) =>
+        `${method} ${address(url)} ${status ?? error}${count > 1 ? ` (${count} times)` : ""}`,
+    ),
     ...listed("error", report.errors, (text) => shorten(text, 200)),
     ...listed("pending", report.pending, ({ method, url }) => `${method} ${address(url)}`),
-    ...listed("new tab", report.tabs, ({ tabId, url }) => `${tabId} ${url === undefined ? "(site not granted)" : shorten(url, 160)}`),
+    ...listed(
+      "new tab",
+      report.tabs,
+      ({ tabId, url }) => `${tabId} ${url === undefined ? "(site not granted)" : shorten(url, 160)}`,
+    ),
     ...listed("download", report.downloads, ({ name, state, path }) => `${quote(name)} ${path ?? state}`),
-    ...dialog ? [`dialog: ${dialog.type} ${quote(dialog.message, 1000)}; answer with tabwire dialog accept or dismiss`] : [],
+    ...dialog
+      ? [`dialog: ${dialog.type} ${quote(dialog.message, 1000)}; answer with tabwire dialog accept or dismiss`]
+      : [],
     ...report.navigated ? [pageLine(report.title, report.url)] : [],
     ...renderChanges(report, !report.navigated),
   ].join("\n");

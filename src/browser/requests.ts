@@ -36,9 +36,14 @@ export class Requests {
   #rhythms = new Map<string, Rhythm>();
   #watchedSince = performance.now();
 
-  start({ requestId, request, type = "Other", frameId, loaderId, wallTime, initiator }: Protocol.Network.RequestWillBeSentEvent): void {
+  start(
+    { requestId, request, type = "Other", frameId, loaderId, wallTime, initiator }:
+      Protocol.Network.RequestWillBeSentEvent,
+  ): void {
     if (!/^https?:/.test(request.url)) return;
-    const caller = initiator.stack?.callFrames.slice(0, 4).map(({ lineNumber, columnNumber }) => `${lineNumber}:${columnNumber}`);
+    const caller = initiator.stack?.callFrames.slice(0, 4).map(({ lineNumber, columnNumber }) =>
+      `${lineNumber}:${columnNumber}`
+    );
     const source = `${request.method} ${request.url.split("?")[0]} ${caller}`;
     const earlier = this.#requests.get(requestId);
     const at = performance.now();
@@ -51,7 +56,9 @@ export class Requests {
       this.#rhythms.set(source, rhythm);
       rhythm.beat(at);
     }
-    for (const known of [this.#requests, this.#rhythms]) if (known.size > MAX_REMEMBERED) known.delete(known.keys().next().value!);
+    for (const known of [this.#requests, this.#rhythms]) {
+      if (known.size > MAX_REMEMBERED) known.delete(known.keys().next().value!);
+    }
   }
 
   get(id: string): Request | undefined {
@@ -60,7 +67,9 @@ export class Requests {
 
   /** A new document ends the old one's requests without a word. Without a frame, it is the whole tab's. */
   abandon(frame?: string): void {
-    for (const request of this.#requests.values()) if (frame === undefined || request.frame === frame) request.done = true;
+    for (const request of this.#requests.values()) {
+      if (frame === undefined || request.frame === frame) request.done = true;
+    }
     if (frame !== undefined) return;
     this.#rhythms.clear();
     this.#watchedSince = performance.now();
@@ -68,23 +77,27 @@ export class Requests {
 
   judge(since: number, spans: Spans): Verdict {
     const now = performance.now();
-    return strongest(this.#since(since).map((request) => {
-      if (this.isDirect(request, spans)) return "effect";
-      // Pictures and fonts load lazily, as a result of scrolling to the target.
-      if (/^(Image|Font|Media|Other)$/.test(request.type)) return "noise";
-      return this.#rhythms.get(request.source)?.judge(request.at, this.#watchedSince, now);
-    }));
+    return strongest(
+      this.#since(since).map((request) => {
+        if (this.isDirect(request, spans)) return "effect";
+        // Pictures and fonts load lazily, as a result of scrolling to the target.
+        if (/^(Image|Font|Media|Other)$/.test(request.type)) return "noise";
+        return this.#rhythms.get(request.source)?.judge(request.at, this.#watchedSince, now);
+      }),
+    );
   }
 
   isDirect(request: Request, spans: Spans): boolean {
-    return !this.#isPolling(request) && spans.some(([start, end]) => request.wallTime >= start - 1 && request.wallTime <= end + 2);
+    return !this.#isPolling(request) &&
+      spans.some(([start, end]) => request.wallTime >= start - 1 && request.wallTime <= end + 2);
   }
 
   /** Requests since then whose answer the page may be about to show. */
   open(since: number): Request[] {
     const now = performance.now();
     return this.#since(since).filter((request) =>
-      !request.done && AWAITED_TYPES.test(request.type) && now - (request.answeredAt ?? now) < BODY_MS && !this.#isPolling(request)
+      !request.done && AWAITED_TYPES.test(request.type) && now - (request.answeredAt ?? now) < BODY_MS &&
+      !this.#isPolling(request)
     );
   }
 

@@ -14,7 +14,11 @@ export function afterScrolling({ deadline }: Work): Promise<void> {
   return deadline.sleep(SCROLL_EVENTS_MS);
 }
 
-async function findScroller(work: Work, direction: Direction, within?: Target): Promise<{ frame: Frame; id: number } | undefined> {
+async function findScroller(
+  work: Work,
+  direction: Direction,
+  within?: Target,
+): Promise<{ frame: Frame; id: number } | undefined> {
   if (within === undefined) {
     const answers = await askAll(await Frame.top(work), (frame) => frame.call("mainScroller", { direction }));
     const ranked = answers.flatMap(({ frame, answer }) => answer ? { frame, ...answer } : []);
@@ -22,7 +26,11 @@ async function findScroller(work: Work, direction: Direction, within?: Target): 
   }
   return readTarget(work, within, async (found) => {
     let from = found.identity.id;
-    for (let frame: Frame | undefined = found.frame; frame; from = frame.place.outer?.element ?? 0, frame = frame.outer) {
+    for (
+      let frame: Frame | undefined = found.frame;
+      frame;
+      from = frame.place.outer?.element ?? 0, frame = frame.outer
+    ) {
       const own = await frame.call("mainScroller", { direction, from });
       const inner = frame === found.frame ? frame.children.get(from) : undefined;
       const framed = await inner?.call("mainScroller", { direction });
@@ -35,7 +43,12 @@ async function findScroller(work: Work, direction: Direction, within?: Target): 
 export function scroll(work: Work, direction: Direction, pixels?: number, within?: Target): Promise<Step> {
   return perform(work, async () => {
     const scroller = await findScroller(work, direction, within);
-    if (!scroller) return { summary: `nothing scrolls ${direction}: all of it is in view`, send: () => Promise.resolve() };
+    if (!scroller) {
+      return {
+        summary: `nothing scrolls ${direction}: all of it is in view`,
+        send: () => Promise.resolve(),
+      };
+    }
     const { frame, id } = scroller;
     const identity = await frame.call("identify", { id });
     let outcome = "";
@@ -45,7 +58,9 @@ export function scroll(work: Work, direction: Direction, pixels?: number, within
       async send() {
         const { moved, position, end, page } = await frame.call("scrollBy", { id, direction, pixels });
         const name = page ? frame.place.outer ? "the frame" : "the page" : nameElement(identity);
-        outcome = moved > 0 ? `scrolled ${name} ${direction} ${moved} px, to ${position} of ${end}` : `${name} is at its end; it scrolls ${direction} no further`;
+        outcome = moved > 0
+          ? `scrolled ${name} ${direction} ${moved} px, to ${position} of ${end}`
+          : `${name} is at its end; it scrolls ${direction} no further`;
         await afterScrolling(work);
       },
       verify: () => Promise.resolve(outcome),

@@ -36,21 +36,33 @@ export class Sessions {
   }
 
   async routeFor(session: Session, choice: BrowserChoice, origin: Origin, deadline: Deadline): Promise<Route> {
-    if (choice.launch && choice.browser) throw new TabwireError("usage", "--launch and --browser name different browsers.", "Give one of them.");
+    if (choice.launch && choice.browser) {
+      throw new TabwireError("usage", "--launch and --browser name different browsers.", "Give one of them.");
+    }
     const live = this.#liveRoute(session);
-    const switching = live && (choice.launch ? live.personal : choice.browser !== undefined && choice.browser.toLowerCase() !== live.name);
+    const switching = live &&
+      (choice.launch ? live.personal : choice.browser !== undefined && choice.browser.toLowerCase() !== live.name);
     if (live && !switching) return live;
     if (live && (session.tab !== undefined || !live.personal)) {
-      throw new TabwireError("usage", `Session ${quote(session.name)} is using ${live.name}.`, "Run `tabwire close` first, or name another --session.");
+      throw new TabwireError(
+        "usage",
+        `Session ${quote(session.name)} is using ${live.name}.`,
+        "Run `tabwire close` first, or name another --session.",
+      );
     }
     if (choice.launch) {
-      const launching = this.#launching.get(session) ?? this.browsers.launch(choice, origin, deadline).finally(() => this.#launching.delete(session));
+      const launching = this.#launching.get(session) ??
+        this.browsers.launch(choice, origin, deadline).finally(() => this.#launching.delete(session));
       this.#launching.set(session, launching);
       return this.#give(session, await deadline.race(launching));
     }
     // A script that was driving a throw-away browser must never land in the person's.
     if (session.profile === LAUNCHED_PROFILE && !choice.browser) {
-      throw new TabwireError("no_browser", "This session's launched browser is gone.", "Pass --launch chromium for a new one, or run `tabwire close` to forget it.");
+      throw new TabwireError(
+        "no_browser",
+        "This session's launched browser is gone.",
+        "Pass --launch chromium for a new one, or run `tabwire close` to forget it.",
+      );
     }
     const profile = session.tab === undefined ? undefined : session.profile;
     return this.#give(session, await this.browsers.personal({ name: choice.browser, profile }, deadline));
@@ -74,13 +86,20 @@ export class Sessions {
     const opened = Object.keys(session.opened);
     const remembered = opened.length > 0 && session.profile !== LAUNCHED_PROFILE;
     const route = this.#liveRoute(session) ??
-      (remembered ? await this.browsers.personal({ profile: session.profile }, deadline).then((found) => this.#give(session, found), ignore) : undefined);
+      (remembered
+        ? await this.browsers.personal({ profile: session.profile }, deadline).then(
+          (found) => this.#give(session, found),
+          ignore,
+        )
+        : undefined);
     let closed = 0;
     if (route instanceof LaunchedRoute) {
       closed = (await route.listTabs(deadline.signal)).length;
       await route.stop();
     } else if (route) {
-      for (const id of Object.keys(session.opened)) await this.closeTab(session, route, id, deadline).then(() => closed++, ignore);
+      for (const id of Object.keys(session.opened)) {
+        await this.closeTab(session, route, id, deadline).then(() => closed++, ignore);
+      }
       for (const used of this.#tabs.get(route)?.values() ?? []) if (used.session === session) used.tab.detach();
     }
     session.end();

@@ -60,7 +60,8 @@ export class Settling {
       if (this.#lastWait < 0 && log.requests.anySince(this.since)) this.#lastWait = performance.now();
       const verdict = this.#verdict();
       this.result.effect = verdict === "effect";
-      const watching = needsEffect && !this.result.effect && this.#elapsed() < (verdict === "doubtful" ? DOUBT_MS : NO_CHANGE_MS);
+      const watching = needsEffect && !this.result.effect &&
+        this.#elapsed() < (verdict === "doubtful" ? DOUBT_MS : NO_CHANGE_MS);
       if (!watching && !this.#isStillDrawing()) break;
       await deadline.sleep(watching ? 25 : QUIET_MS / 2);
     }
@@ -82,10 +83,16 @@ export class Settling {
   /** Resolves to false when a dialog has stopped the page. */
   async #look(): Promise<boolean> {
     try {
-      const looks = await Promise.all(this.frames.map((frame) => inTime(frame, frame.call("lookAtAction")).catch(unlessGone)));
+      const looks = await Promise.all(
+        this.frames.map((frame) => inTime(frame, frame.call("lookAtAction")).catch(unlessGone)),
+      );
       if (!looks[0]) return await this.#watchNewDocument();
-      looks.forEach((look, index) => look?.delivery && this.result.deliveries.push({ frame: this.frames[index], delivery: look.delivery }));
-      this.result.invalid = looks.flatMap((look, index) => look?.invalid.map((field) => ({ ...field, frame: this.frames[index] })) ?? []);
+      looks.forEach((look, index) =>
+        look?.delivery && this.result.deliveries.push({ frame: this.frames[index], delivery: look.delivery })
+      );
+      this.result.invalid = looks.flatMap((look, index) =>
+        look?.invalid.map((field) => ({ ...field, frame: this.frames[index] })) ?? []
+      );
       this.frames = this.frames.filter((_, index) => looks[index]);
       this.#looks = looks.filter((look) => look !== undefined);
       this.#spans = [...this.#spans, ...this.#looks.flatMap(({ handling }) => handling)].slice(-200);
@@ -119,18 +126,25 @@ export class Settling {
     const now = performance.now();
     if (this.#isNavigating()) return `${shorten(log.navigations.get(log.top)!.url, 120)} to load`;
     const requests = log.requests.open(this.since);
-    const direct = requests.find((request) => now - request.at < DIRECT_REQUEST_MS && log.requests.isDirect(request, this.#spans));
+    const direct = requests.find((request) =>
+      now - request.at < DIRECT_REQUEST_MS && log.requests.isDirect(request, this.#spans)
+    );
     if (direct) return `an answer to ${direct.method} ${shorten(direct.url, 120)}`;
 
     // The rest is worth waiting for, but not worth failing for.
-    if (deadline.remaining() < Math.min(1000, deadline.ms / 2) || this.#elapsed() > 1.5 * DIRECT_REQUEST_MS) return undefined;
+    if (deadline.remaining() < Math.min(1000, deadline.ms / 2) || this.#elapsed() > 1.5 * DIRECT_REQUEST_MS) {
+      return undefined;
+    }
     for (const [context, { stage, stageAt, startedAt }] of log.navigations) {
       if (stageAt < this.since || stage === "ended" || (stage === "parsed" && now - stageAt > LOAD_EVENT_MS)) continue;
       if (context === log.top || now - startedAt < INNER_FRAME_MS) return "the page to finish loading";
     }
     const patience = this.#looks.some(({ busy }) => busy) ? DIRECT_REQUEST_MS : LATER_REQUEST_MS;
     if (requests.some(({ at }) => now - at < patience)) return "the page's requests";
-    if (log.news.downloads.some(({ state }) => state === "running") && log.eventAt >= this.since && now - log.eventAt < DOWNLOAD_MS) return "a download";
+    if (
+      log.news.downloads.some(({ state }) => state === "running") && log.eventAt >= this.since &&
+      now - log.eventAt < DOWNLOAD_MS
+    ) return "a download";
     if (now - (log.windowRequestedAt ?? -Infinity) < PROMISED_MS) return "a new tab";
     const leaving = this.#looks.some(({ leaving }) => leaving) && !this.#navigated() && log.eventAt < this.since;
     return leaving && this.#elapsed() < PROMISED_MS ? "a navigation" : undefined;
@@ -143,7 +157,9 @@ export class Settling {
   #verdict(): Verdict {
     const { log } = this.work.tab;
     const watched = new Set([log.top, ...this.frames.map(({ place }) => place.context)]);
-    const moved = [...log.navigations].some(([context, { startedAt }]) => startedAt >= this.since && (watched.has(context) || startedAt < this.#inputEnded + 100));
+    const moved = [...log.navigations].some(([context, { startedAt }]) =>
+      startedAt >= this.since && (watched.has(context) || startedAt < this.#inputEnded + 100)
+    );
     if (this.#replaced || moved || log.eventAt >= this.since) return "effect";
     return strongest([log.requests.judge(this.since, this.#spans), ...this.#looks.map(({ verdict }) => verdict)]);
   }

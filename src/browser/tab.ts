@@ -11,7 +11,11 @@ import { type Dialog, EVENTS, TabLog } from "./tab_log.ts";
 type Viewport = Pick<ParamsOf<"browsingContext.setViewport">, "viewport" | "devicePixelRatio">;
 
 export function dialogIsOpen({ type, message }: Dialog): TabwireError {
-  return new TabwireError("dialog_open", `A dialog is open (${type}: ${quote(message, 200)}).`, "Run `tabwire dialog accept` or `tabwire dialog dismiss`.");
+  return new TabwireError(
+    "dialog_open",
+    `A dialog is open (${type}: ${quote(message, 200)}).`,
+    "Run `tabwire dialog accept` or `tabwire dialog dismiss`.",
+  );
 }
 
 export class Tab {
@@ -50,7 +54,9 @@ export class Tab {
     if (this.log.dialog) throw dialogIsOpen(this.log.dialog);
     return new Promise((resolve, reject) => {
       this.#blockedCalls.add(reject);
-      connection.send(method, params, deadline.signal).then(resolve, reject).finally(() => this.#blockedCalls.delete(reject));
+      connection.send(method, params, deadline.signal).then(resolve, reject).finally(() =>
+        this.#blockedCalls.delete(reject)
+      );
     });
   }
 
@@ -66,13 +72,14 @@ export class Tab {
 
   async #attach(deadline: Deadline): Promise<Connection> {
     const { step } = deadline;
-    deadline.step = `attaching to tab ${this.id}, which does not answer (a dialog, an endless script or a discarded tab can cause this)`;
+    deadline.step =
+      `attaching to tab ${this.id}, which does not answer (a dialog, an endless script or a discarded tab can cause this)`;
     const { transport, context } = await this.route.attach(this.id, deadline.signal);
     const connection = new Connection(transport);
     this.log.top = context;
     connection.onEvent = (event) => {
       this.log.receive(event);
-      if (this.log.dialog) for (const reject of this.#blockedCalls) reject(dialogIsOpen(this.log.dialog));
+      if (this.log.dialog) { for (const reject of this.#blockedCalls) reject(dialogIsOpen(this.log.dialog)); }
     };
     connection.onClose = () => {
       this.#connecting = undefined;
@@ -83,7 +90,9 @@ export class Tab {
       connection.close();
       throw error;
     });
-    if (this.#viewport) await connection.send("browsingContext.setViewport", { context, ...this.#viewport }, deadline.signal);
+    if (this.#viewport) {
+      await connection.send("browsingContext.setViewport", { context, ...this.#viewport }, deadline.signal);
+    }
     deadline.step = step;
     return connection;
   }

@@ -172,13 +172,20 @@ export class TabLog {
       }
       case "browsingContext.downloadEnd": {
         const { navigation, status } = event.params;
-        Object.assign(this.#downloads.get(navigation) ?? {}, { state: status, path: "filepath" in event.params ? event.params.filepath ?? undefined : undefined });
+        Object.assign(this.#downloads.get(navigation) ?? {}, {
+          state: status,
+          path: "filepath" in event.params ? event.params.filepath ?? undefined : undefined,
+        });
         this.#downloads.delete(navigation);
         break;
       }
       case "network.responseStarted":
       case "network.responseCompleted":
-        this.#answered(event.params.request.request, event.params.response, event.method === "network.responseCompleted");
+        this.#answered(
+          event.params.request.request,
+          event.params.response,
+          event.method === "network.responseCompleted",
+        );
         break;
       case "network.fetchError":
         this.#failed(event.params.request.request, event.params.errorText);
@@ -199,7 +206,10 @@ export class TabLog {
     this.#wake();
   }
 
-  #advance({ context, navigation: id }: { context: string; navigation: string | null }, stage: Navigation["stage"]): void {
+  #advance(
+    { context, navigation: id }: { context: string; navigation: string | null },
+    stage: Navigation["stage"],
+  ): void {
     const navigation = this.navigations.get(context);
     if (navigation?.id === id) Object.assign(navigation, { stage, stageAt: performance.now() });
   }
@@ -207,7 +217,9 @@ export class TabLog {
   #answered(id: string, { status, mimeType }: { status: number; mimeType: string }, complete: boolean): void {
     const request = this.requests.get(id);
     if (!request || (status >= 300 && status < 400 && status !== 304)) return;
-    if (status >= 400 && request.answeredAt === undefined) this.#addNews("failures", { method: request.method, url: request.url, status });
+    if (status >= 400 && request.answeredAt === undefined) {
+      this.#addNews("failures", { method: request.method, url: request.url, status });
+    }
     request.answeredAt ??= performance.now();
     request.done ||= complete || mimeType === "text/event-stream";
   }

@@ -33,20 +33,30 @@ export function withRef(work: Work, found: Found): string {
 
 function asQuery(target: Target): Query {
   if (typeof target !== "string") return target;
-  const [, by, value] = /^(xpath|text|css)=(.*)$/s.exec(target) ?? [, /^\(?\/\//.test(target) ? "xpath" : "css", target];
+  const [, by, value] = /^(xpath|text|css)=(.*)$/s.exec(target) ??
+    [, /^\(?\/\//.test(target) ? "xpath" : "css", target];
   return { by, value } as Query;
 }
 
 export function nameTarget(target: Target): string {
   if (typeof target === "string") return parseRef(target) ?? quote(target, 120);
-  return `${target.by} ${quote(target.value, 80)}${"name" in target && target.name !== undefined ? ` named ${quote(target.name, 80)}` : ""}`;
+  return `${target.by} ${quote(target.value, 80)}${
+    "name" in target && target.name !== undefined ? ` named ${quote(target.name, 80)}` : ""
+  }`;
 }
 
 export async function search(work: Work, target: Target): Promise<{ frame: Frame; answer: Matches }[]> {
   const wanted = asQuery(target);
-  const answers = await steadily(work, async () => askAll(await Frame.top(work), (frame) => frame.call("query", wanted)));
+  const answers = await steadily(
+    work,
+    async () => askAll(await Frame.top(work), (frame) => frame.call("query", wanted)),
+  );
   if (!answers[0].answer.invalid) return answers;
-  throw new TabwireError("usage", `${nameTarget(target)} is neither a ref nor a valid selector.`, "Use a ref such as e3 from `tabwire snapshot`, CSS, or xpath=….");
+  throw new TabwireError(
+    "usage",
+    `${nameTarget(target)} is neither a ref nor a valid selector.`,
+    "Use a ref such as e3 from `tabwire snapshot`, CSS, or xpath=….",
+  );
 }
 
 /** Resolves to nothing while a selector matches nothing. A ref that is no longer good fails at once. */
@@ -55,24 +65,37 @@ export async function locate(work: Work, target: Target, reading = false): Promi
   if (ref) return locateRef(work, ref, reading);
   const answers = await search(work, target);
   const all = answers.flatMap(({ frame, answer }) => answer.first.map((identity) => ({ frame, identity })));
-  const candidates = [all.filter(({ identity }) => identity.exact), all.filter(({ identity }) => identity.visible), all].find((list) => list.length > 0) ?? [];
+  const candidates =
+    [all.filter(({ identity }) => identity.exact), all.filter(({ identity }) => identity.visible), all].find((list) =>
+      list.length > 0
+    ) ?? [];
   if (candidates.length <= 1) return candidates[0];
   const total = answers.reduce((sum, { answer }) => sum + answer.total, 0);
   const listed = candidates.slice(0, 8).map((found) => `- ${withRef(work, found)}`);
-  throw new TabwireError("ambiguous", `${nameTarget(target)} matches ${total} elements.`, "Use the ref of the one that you mean.", listed);
+  throw new TabwireError(
+    "ambiguous",
+    `${nameTarget(target)} matches ${total} elements.`,
+    "Use the ref of the one that you mean.",
+    listed,
+  );
 }
 
 async function locateRef(work: Work, ref: string, reading: boolean): Promise<Found> {
   const { identity: was, place, unique, tab } = work.session.refs.lookUp(ref);
-  const stale = (fate: string, hint = SNAPSHOT_HINT): TabwireError => new TabwireError("stale_ref", `${ref} was ${placeElement(was)}; ${fate}.`, hint);
+  const stale = (fate: string, hint = SNAPSHOT_HINT): TabwireError =>
+    new TabwireError("stale_ref", `${ref} was ${placeElement(was)}; ${fate}.`, hint);
   if (tab !== work.tab.id) throw stale(`it is in tab ${tab}, not ${work.tab.id}`, `Run \`tabwire tab ${tab}\` first.`);
   const frame = new Frame(work, place);
   const result = await askAttached(frame, () => frame.call("check", { was, unique, reading }));
   if (!result) throw stale(`its ${place.outer ? "frame" : "page"} has since been left or reloaded`);
   if (result.found === "nothing") throw stale("it has been removed");
   const found = { frame, identity: result.identity };
-  if (result.found === "changed") throw stale(`that element is now ${withRef(work, found)}`, "Use that ref if you mean it, or take a new snapshot.");
-  return result.found === "same" ? found : { ...found, note: `${ref} was replaced by the page and found again as ${refFor(work, found)}` };
+  if (result.found === "changed") {
+    throw stale(`that element is now ${withRef(work, found)}`, "Use that ref if you mean it, or take a new snapshot.");
+  }
+  return result.found === "same"
+    ? found
+    : { ...found, note: `${ref} was replaced by the page and found again as ${refFor(work, found)}` };
 }
 
 /** Right after attaching, a frame of another site is not known yet although its document still stands. */
@@ -84,11 +107,20 @@ async function askAttached<T>(frame: Frame, ask: () => Promise<T>): Promise<T | 
 }
 
 export function notFound(target: Target): TabwireError {
-  return new TabwireError("not_found", `Nothing matches ${nameTarget(target)}.`, "Run `tabwire snapshot` to see what is there.");
+  return new TabwireError(
+    "not_found",
+    `Nothing matches ${nameTarget(target)}.`,
+    "Run `tabwire snapshot` to see what is there.",
+  );
 }
 
 /** Reads from a target, waiting a little for a selector to match. */
-export async function readTarget<T>(work: Work, target: Target, read: (found: Found) => Promise<T>, reading = true): Promise<T> {
+export async function readTarget<T>(
+  work: Work,
+  target: Target,
+  read: (found: Found) => Promise<T>,
+  reading = true,
+): Promise<T> {
   work.deadline.step = `looking for ${nameTarget(target)}`;
   for await (const _ of work.deadline.attempts(READY_MS)) {
     try {

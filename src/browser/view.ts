@@ -2,7 +2,14 @@
 
 import { type Line, toLines } from "../snapshot/lines.ts";
 import { prune } from "../snapshot/prune.ts";
-import { type CollectOptions, forEachNode, type Identity, note, type SeenDocument, type SeenNode } from "../snapshot/tree.ts";
+import {
+  type CollectOptions,
+  forEachNode,
+  type Identity,
+  note,
+  type SeenDocument,
+  type SeenNode,
+} from "../snapshot/tree.ts";
 import { findListeners } from "./listeners.ts";
 import { Frame, Gone, inTime, type Place, steadily, Unresponsive } from "./frame.ts";
 import type { Sighting } from "./refs.ts";
@@ -52,7 +59,9 @@ export class View {
     const describe = ({ role, name, where }: Identity): string => `${role}\n${name}\n${where}`;
     if (!document.counts) {
       document.counts = new Map();
-      for (const key of document.identities.map(describe)) document.counts.set(key, (document.counts.get(key) ?? 0) + 1);
+      for (const key of document.identities.map(describe)) {
+        document.counts.set(key, (document.counts.get(key) ?? 0) + 1);
+      }
     }
     // Its like may be in a part that was not read, unless a row's text sets it apart.
     const sawAll = (this.complete && this.options.scope === undefined) || identity.where.startsWith("row ");
@@ -82,7 +91,9 @@ export class View {
       if (!frame) throw new Gone("it has no document");
       const { nodes, url } = await this.#read(frame, options);
       const loading = outer.work.tab.log.navigations.get(frame.place.context)?.stage === "started";
-      node.children = url.startsWith("chrome-error:") ? [note("this frame failed to load or refuses to be framed")] : nodes;
+      node.children = url.startsWith("chrome-error:")
+        ? [note("this frame failed to load or refuses to be framed")]
+        : nodes;
       if (loading && nodes.length === 0) node.children = [note("this frame is still loading")];
       if (node.far) forEachNode(node.children, (inner) => inner.far = (inner.far ?? 0) + node.far!);
     } catch (error) {

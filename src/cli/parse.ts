@@ -37,7 +37,9 @@ export function parseCommandLine(argv: string[], env: Origin["env"]): Call | str
   const asksHelp = first.positionals[0] === "help";
   const words = first.positionals.slice(asksHelp ? 1 : 0);
   if (words.length === 0) return overview();
-  if (first.dashed.has(0)) throw unknownFlag(words[0], ALWAYS, "Run `tabwire --help`; a command's own flags follow it.");
+  if (first.dashed.has(0)) {
+    throw unknownFlag(words[0], ALWAYS, "Run `tabwire --help`; a command's own flags follow it.");
+  }
 
   const found = findCommand(words);
   if (asksHelp || first.values.help) {
@@ -61,7 +63,13 @@ export function parseCommandLine(argv: string[], env: Origin["env"]): Call | str
   return {
     command,
     args: validate(command.args, fields, args, command.positionals, usage),
-    options: validate(optionsSchema, GLOBAL_FIELDS, { ...fromEnvironment(env), ...own.values }, [], "See `tabwire --help`."),
+    options: validate(
+      optionsSchema,
+      GLOBAL_FIELDS,
+      { ...fromEnvironment(env), ...own.values },
+      [],
+      "See `tabwire --help`.",
+    ),
   };
 }
 
@@ -130,13 +138,19 @@ function suggest(word: string, known: string[]): string | undefined {
 function unknownFlag(word: string, fields: Field[], otherwise: string): TabwireError {
   const flag = word.split("=")[0];
   const near = flag.startsWith("--") && suggest(flag, fields.map((field) => `--${field.flag}`));
-  return new TabwireError("usage", `Unknown flag ${quote(flag, 40)}.`, near ? `Did you mean ${near}? ${otherwise}` : otherwise);
+  return new TabwireError(
+    "usage",
+    `Unknown flag ${quote(flag, 40)}.`,
+    near ? `Did you mean ${near}? ${otherwise}` : otherwise,
+  );
 }
 
 function unknownCommand([first, second]: string[]): TabwireError {
   const members = COMMANDS.filter(({ name }) => name.startsWith(`${first} `)).map(({ name }) => name.split(" ")[1]);
   if (members.length > 0) {
-    const cause = second === undefined ? `${first} needs a second word.` : `Unknown command ${quote(`${first} ${second}`, 60)}.`;
+    const cause = second === undefined
+      ? `${first} needs a second word.`
+      : `Unknown command ${quote(`${first} ${second}`, 60)}.`;
     return new TabwireError("usage", cause, `After ${first} comes one of: ${members.join(", ")}.`);
   }
   const near = suggest(first, COMMANDS.map(({ name }) => name.split(" ")[0]));

@@ -15,7 +15,9 @@ export function printSuccess(data: unknown, text?: string): Printed {
 
 export function printFailure({ code, message, hint, details }: Failure, json: boolean): Printed {
   const exit = EXIT_CODES[code];
-  if (!json) return { stdout: "", stderr: lines([squeeze(`tabwire: ${message} ${hint}`), ...details ?? []].join("\n")), exit };
+  if (!json) {
+    return { stdout: "", stderr: lines([squeeze(`tabwire: ${message} ${hint}`), ...details ?? []].join("\n")), exit };
+  }
   const data = details ? { details } : null;
   return { stdout: lines(JSON.stringify({ success: false, data, error: message, code, hint })), stderr: "", exit };
 }

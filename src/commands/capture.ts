@@ -9,7 +9,12 @@ import { flag } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
 /** In centimetres. */
-const PAPER = { a4: { width: 21, height: 29.7 }, a3: { width: 29.7, height: 42 }, letter: { width: 21.59, height: 27.94 }, legal: { width: 21.59, height: 35.56 } };
+const PAPER = {
+  a4: { width: 21, height: 29.7 },
+  a3: { width: 29.7, height: 42 },
+  letter: { width: 21.59, height: 27.94 },
+  legal: { width: 21.59, height: 35.56 },
+};
 
 async function save(path: string, base64: string): Promise<void> {
   try {
@@ -26,13 +31,17 @@ export const captureCommands = [
     summary: "save a picture of the viewport, the page or an element",
     examples: ["screenshot", "screenshot page.png --full", "screenshot e12 form.jpg", "screenshot --annotate"],
     args: z.object({
-      target: z.string().min(1).optional().describe("a ref or selector; alone, a name ending in .png, .jpg or .jpeg is the path"),
+      target: z.string().min(1).optional().describe(
+        "a ref or selector; alone, a name ending in .png, .jpg or .jpeg is the path",
+      ),
       path: z.string().min(1).optional().describe("the file to write; by default one in the home's screenshots folder"),
       full: flag("the whole page"),
       annotate: flag("draw refs on the picture, and list them"),
       format: z.enum(["png", "jpeg"]).optional().describe("by default from the path, else png"),
       quality: z.number().int().min(1).max(100).optional().describe("for jpeg"),
-      maxSide: z.number().int().min(100).max(16_000).default(2000).describe("shrink to this many pixels a side; default 2000"),
+      maxSide: z.number().int().min(100).max(16_000).default(2000).describe(
+        "shrink to this many pixels a side; default 2000",
+      ),
     }),
     positionals: ["target", "path"],
     short: { full: "f" },
@@ -40,12 +49,19 @@ export const captureCommands = [
     async run(context, args) {
       const onlyPath = args.path === undefined && /\.(png|jpe?g)$/i.test(args.target ?? "");
       const [target, given] = onlyPath ? [undefined, args.target] : [args.target, args.path];
-      if (target && args.full) throw new TabwireError("usage", "--full and a target exclude each other.", "End a path in .png or .jpg.");
+      if (target && args.full) {
+        throw new TabwireError("usage", "--full and a target exclude each other.", "End a path in .png or .jpg.");
+      }
       const format = args.format ?? (/\.jpe?g$/i.test(given ?? "") ? "jpeg" : "png");
-      const path = given ? context.path(given) : join(context.sessions.home.screenshots, `${new Date().toISOString().replace(/[:.]/g, "-")}-${context.session.name}.${format}`);
+      const path = given ? context.path(given) : join(
+        context.sessions.home.screenshots,
+        `${new Date().toISOString().replace(/[:.]/g, "-")}-${context.session.name}.${format}`,
+      );
       const { base64, ...shot } = await context.onTab((work) => screenshot(work, { ...args, target, format }));
       await save(path, base64);
-      if (shot.scale !== 1) context.caller.notice(`${shot.width} x ${shot.height} px, at scale ${shot.scale}; --max-side sets the limit`);
+      if (shot.scale !== 1) {
+        context.caller.notice(`${shot.width} x ${shot.height} px, at scale ${shot.scale}; --max-side sets the limit`);
+      }
       return { path, ...shot };
     },
     render: ({ path, labels }) => [path, ...labels].join("\n"),
@@ -65,7 +81,12 @@ export const captureCommands = [
     grant: "read",
     async run(context, { paper, landscape, scale, background, ...args }) {
       const path = context.path(args.path);
-      await save(path, await context.onTab((work) => printPdf(work, { page: PAPER[paper], orientation: landscape ? "landscape" : "portrait", scale, background })));
+      await save(
+        path,
+        await context.onTab((work) =>
+          printPdf(work, { page: PAPER[paper], orientation: landscape ? "landscape" : "portrait", scale, background })
+        ),
+      );
       return { path };
     },
     render: ({ path }) => path,

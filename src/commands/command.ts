@@ -39,7 +39,8 @@ export interface Command<Schema extends z.ZodObject = z.ZodObject, Data = unknow
 }
 
 /** Runs in the client and needs no hub. */
-export interface LocalCommand<Schema extends z.ZodObject = z.ZodObject, Data = unknown> extends Declaration<Schema, Data> {
+export interface LocalCommand<Schema extends z.ZodObject = z.ZodObject, Data = unknown>
+  extends Declaration<Schema, Data> {
   runLocally(home: Home, args: z.output<Schema>): Promise<Data>;
 }
 
@@ -49,6 +50,8 @@ export function defineCommand<Schema extends z.ZodObject, Data>(command: Command
   return command as unknown as Command;
 }
 
-export function defineLocalCommand<Schema extends z.ZodObject, Data>(command: LocalCommand<Schema, Data>): LocalCommand {
+export function defineLocalCommand<Schema extends z.ZodObject, Data>(
+  command: LocalCommand<Schema, Data>,
+): LocalCommand {
   return command as unknown as LocalCommand;
 }

@@ -45,7 +45,9 @@ export class Context {
     const shared = (await route.listTabs(this.deadline.signal)).filter(({ sharedAt }) => sharedAt !== undefined);
     const [latest] = shared.sort((a, b) => b.sharedAt! - a.sharedAt!);
     if (!latest) {
-      const hint = route.personal ? "Ask the person to share one from the tabwire popup, or run `tabwire open <url>`." : "Run `tabwire open <url>`.";
+      const hint = route.personal
+        ? "Ask the person to share one from the tabwire popup, or run `tabwire open <url>`."
+        : "Run `tabwire open <url>`.";
       throw new TabwireError("no_tab", route.personal ? "No tab is shared." : "No tab is open.", hint);
     }
     this.session.bind(latest.id);
@@ -88,11 +90,19 @@ export class Context {
     const signal = AbortSignal.any([deadline.signal, patience]);
     await deadline.paused(() => abortable(route.requestGrant(url, session.name, signal), signal)).catch((error) => {
       if (!patience.aborted) throw error;
-      throw new TabwireError("not_granted", `The person has not answered the request for ${siteOf(url)}.`, "Tell them, then try again.");
+      throw new TabwireError(
+        "not_granted",
+        `The person has not answered the request for ${siteOf(url)}.`,
+        "Tell them, then try again.",
+      );
     });
   }
 }
 
 export function readOnly(): TabwireError {
-  return new TabwireError("not_granted", "This needs more than the Read grant, and --read-only is on.", "Only look at the page, or run without --read-only.");
+  return new TabwireError(
+    "not_granted",
+    "This needs more than the Read grant, and --read-only is on.",
+    "Only look at the page, or run without --read-only.",
+  );
 }

@@ -16,7 +16,13 @@ import { allowNoChange, fromStdin, textOf } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { button } from "./pointer.ts";
 
-function atFocus(work: Work, did: string, send: (frame: Frame) => Promise<void>, needsEffect = false, text?: string): Promise<Step> {
+function atFocus(
+  work: Work,
+  did: string,
+  send: (frame: Frame) => Promise<void>,
+  needsEffect = false,
+  text?: string,
+): Promise<Step> {
   return perform(work, async (): Promise<Plan> => {
     const target = await locateFocus(work);
     if (target.secret && text) work.session.masker.learn(text);
@@ -30,8 +36,17 @@ function atPointer(work: Work, did: string, send: (context: string) => Promise<v
     const { x, y } = work.tab.input;
     const top = await Frame.top(work);
     const under = await top.call("identifyAt", { x, y });
-    if (!under) throw new TabwireError("not_actionable", `${x}, ${y} is outside the viewport; nothing was sent.`, "`tabwire get box <target>` gives coordinates.");
-    return { summary: `${did} at ${Math.round(x)}, ${Math.round(y)} over ${nameElement(under)}`, send: () => send(top.place.context) };
+    if (!under) {
+      throw new TabwireError(
+        "not_actionable",
+        `${x}, ${y} is outside the viewport; nothing was sent.`,
+        "`tabwire get box <target>` gives coordinates.",
+      );
+    }
+    return {
+      summary: `${did} at ${Math.round(x)}, ${Math.round(y)} over ${nameElement(under)}`,
+      send: () => send(top.place.context),
+    };
   });
 }
 
@@ -54,7 +69,14 @@ export const deviceCommands = [
     grant: "act",
     run(context, { key, allowNoChange }) {
       const keys = parseChord(key);
-      return context.acting((work) => atFocus(work, `pressed ${key} on`, (frame) => pressChord(frame, keys), !allowNoChange && !keys.every(isModifier)));
+      return context.acting((work) =>
+        atFocus(
+          work,
+          `pressed ${key} on`,
+          (frame) => pressChord(frame, keys),
+          !allowNoChange && !keys.every(isModifier),
+        )
+      );
     },
     render: renderReport,
   }),
@@ -69,7 +91,9 @@ export const deviceCommands = [
       run(context, { key }) {
         const value = keyFor(key);
         return context.acting((work) => {
-          if (type === "keyUp" && !work.tab.input.held.has(value)) throw new TabwireError("usage", `${key} is not held.`, `Run \`tabwire keydown ${key}\` first.`);
+          if (type === "keyUp" && !work.tab.input.held.has(value)) {
+            throw new TabwireError("usage", `${key} is not held.`, `Run \`tabwire keydown ${key}\` first.`);
+          }
           hold(work, value, type === "keyDown");
           return atFocus(work, `${did} ${key} on`, (frame) => sendKeys(frame, [{ type, value }]));
         });
@@ -77,18 +101,26 @@ export const deviceCommands = [
       render: renderReport,
     })
   ),
-  ...([["type", typeKeys, "key by key"], ["inserttext", insertText, "at once, without key events"]] as const).map(([name, send, how]) =>
+  ...([["type", typeKeys, "key by key"], ["inserttext", insertText, "at once, without key events"]] as const).map((
+    [name, send, how],
+  ) =>
     defineCommand({
       name: `keyboard ${name}`,
       summary: `enter text at the focus, ${how}`,
       examples: [`keyboard ${name} "hello"`],
-      args: z.object({ text: z.string().min(1, "it is empty").optional().describe("the text"), stdin: fromStdin, allowNoChange }),
+      args: z.object({
+        text: z.string().min(1, "it is empty").optional().describe("the text"),
+        stdin: fromStdin,
+        allowNoChange,
+      }),
       positionals: ["text"],
       takesText: true,
       grant: "act",
       async run(context, args) {
         const text = await textOf(context, args.text, args.stdin);
-        return context.acting((work) => atFocus(work, "typed into", (frame) => send(frame, text), !args.allowNoChange, text));
+        return context.acting((work) =>
+          atFocus(work, "typed into", (frame) => send(frame, text), !args.allowNoChange, text)
+        );
       },
       render: renderReport,
     })
@@ -117,9 +149,12 @@ export const deviceCommands = [
       grant: "act",
       run: (context, { button }) =>
         context.acting((work) => {
-          if (name === "up" && !work.tab.input.held.has(button)) throw new TabwireError("usage", `The ${button} button is not down.`, "Run `tabwire mouse down` first.");
+          if (name === "up" && !work.tab.input.held.has(button)) {
+            throw new TabwireError("usage", `The ${button} button is not down.`, "Run `tabwire mouse down` first.");
+          }
           hold(work, button, name === "down");
-          return atPointer(work, `${did} the ${button} button`, (top) => sendPointer(work, top, [moveTo(work.tab.input), { type, button: BUTTONS[button] }]));
+          return atPointer(work, `${did} the ${button} button`, (top) =>
+            sendPointer(work, top, [moveTo(work.tab.input), { type, button: BUTTONS[button] }]));
         }),
       render: renderReport,
     })
@@ -128,7 +163,10 @@ export const deviceCommands = [
     name: "mouse wheel",
     summary: "turn the wheel where the pointer is",
     examples: ["mouse wheel 400", "mouse wheel -400"],
-    args: z.object({ dy: z.number().int().describe("pixels down"), dx: z.number().int().default(0).describe("pixels to the right") }),
+    args: z.object({
+      dy: z.number().int().describe("pixels down"),
+      dx: z.number().int().default(0).describe("pixels to the right"),
+    }),
     positionals: ["dy", "dx"],
     takesText: true,
     grant: "act",
@@ -136,7 +174,11 @@ export const deviceCommands = [
       context.acting((work) =>
         atPointer(work, "turned the wheel", async (top) => {
           const { x, y } = work.tab.input;
-          await sendSource(work, top, { type: "wheel", id: "wheel", actions: [{ type: "scroll", x: Math.round(x), y: Math.round(y), deltaX: dx, deltaY: dy }] });
+          await sendSource(work, top, {
+            type: "wheel",
+            id: "wheel",
+            actions: [{ type: "scroll", x: Math.round(x), y: Math.round(y), deltaX: dx, deltaY: dy }],
+          });
           await afterScrolling(work);
         })
       ),

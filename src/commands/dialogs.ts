@@ -11,12 +11,22 @@ import { defineCommand } from "./command.ts";
 function answer(work: Work, accept: boolean, text?: string): Promise<Step> {
   const { tab, deadline } = work;
   const { dialog } = tab.log;
-  if (!dialog) throw new TabwireError("not_found", "No dialog is open.", "A dialog that the page draws itself is in `tabwire snapshot`.");
+  if (!dialog) {
+    throw new TabwireError(
+      "not_found",
+      "No dialog is open.",
+      "A dialog that the page draws itself is in `tabwire snapshot`.",
+    );
+  }
   return perform(work, () => ({
     summary: `${accept ? "accepted" : "dismissed"} the ${dialog.type} ${quote(dialog.message, 200)}`,
     blind: true,
     async send() {
-      await tab.send("browsingContext.handleUserPrompt", { context: dialog.context, accept, userText: text ?? dialog.defaultValue }, deadline);
+      await tab.send("browsingContext.handleUserPrompt", {
+        context: dialog.context,
+        accept,
+        userText: text ?? dialog.defaultValue,
+      }, deadline);
       while (tab.log.dialog === dialog) await deadline.race(tab.log.changed(50));
       // The navigation that was asked about starts only now.
       if (accept && dialog.type === "beforeunload") await deadline.race(tab.log.changed(500));

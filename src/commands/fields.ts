@@ -20,7 +20,11 @@ export function fieldsOf(schema: z.ZodObject, short: Record<string, string | und
       key,
       flag: key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
       short: short[key],
-      kind: inner.type === "number" || inner.type === "boolean" ? inner.type : inner.type === "array" ? "list" : "string",
+      kind: inner.type === "number" || inner.type === "boolean"
+        ? inner.type
+        : inner.type === "array"
+        ? "list"
+        : "string",
       choices: inner instanceof z.ZodEnum ? inner.options.map(String) : undefined,
       required: inner === outer,
       about: outer.description ?? inner.description ?? "",

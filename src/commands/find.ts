@@ -12,16 +12,24 @@ import { pointerCommands } from "./pointer.ts";
 const ACTIONS = ["click", "dblclick", "hover", "focus", "check", "uncheck", "fill", "type", "select", "text"] as const;
 
 function commandFor(action: string): Command {
-  return [...pointerCommands, ...formCommands, ...getCommands].find(({ name }) => name === (action === "text" ? "get text" : action))!;
+  return [...pointerCommands, ...formCommands, ...getCommands].find(({ name }) =>
+    name === (action === "text" ? "get text" : action)
+  )!;
 }
 
 export const findCommands = [
   defineCommand({
     name: "find",
     summary: "find an element by role, text or label; print its ref or act on it",
-    examples: ["find role button --name Save", "find role button click --name Save", 'find label Phone fill "090-1234-5678"'],
+    examples: [
+      "find role button --name Save",
+      "find role button click --name Save",
+      'find label Phone fill "090-1234-5678"',
+    ],
     args: z.object({
-      by: z.enum(["role", "text", "label", "placeholder", "alt", "title", "testid"]).describe("role, text, label, placeholder, alt, title or testid"),
+      by: z.enum(["role", "text", "label", "placeholder", "alt", "title", "testid"]).describe(
+        "role, text, label, placeholder, alt, title or testid",
+      ),
       value: z.string().min(1).describe("what to look for"),
       action: z.enum(ACTIONS).optional().describe(ACTIONS.join(", ")),
       text: z.string().optional().describe("for fill, type and select"),
@@ -33,15 +41,29 @@ export const findCommands = [
     grant: "read",
     async run(context, { by, value, action, text, name, exact }) {
       if (/^(fill|type|select)$/.test(action ?? "") !== (text !== undefined)) {
-        throw new TabwireError("usage", "A text goes with fill, type and select, and with no other action.", "See `tabwire help find`.");
+        throw new TabwireError(
+          "usage",
+          "A text goes with fill, type and select, and with no other action.",
+          "See `tabwire help find`.",
+        );
       }
-      if (name !== undefined && by !== "role") throw new TabwireError("usage", "--name goes with role.", "See `tabwire help find`.");
+      if (name !== undefined && by !== "role") {
+        throw new TabwireError("usage", "--name goes with role.", "See `tabwire help find`.");
+      }
       const found = await context.onTab((work) =>
-        readTarget(work, { by, value, name, exact }, (found) => Promise.resolve({ ref: refFor(work, found), element: withRef(work, found) }))
+        readTarget(
+          work,
+          { by, value, name, exact },
+          (found) => Promise.resolve({ ref: refFor(work, found), element: withRef(work, found) }),
+        )
       );
       if (!action) return found;
       const command = commandFor(action);
-      return { ...found, via: action, ...await context.delegate(command, { target: found.ref, text, values: [text] }) as object };
+      return {
+        ...found,
+        via: action,
+        ...await context.delegate(command, { target: found.ref, text, values: [text] }) as object,
+      };
     },
     render: (data) => "via" in data ? commandFor(data.via as string).render(data) : data.element,
   }),

@@ -14,7 +14,7 @@ export const formCommands = [
   defineCommand({
     name: "fill",
     summary: "replace the text of one or more fields, and read it back",
-    examples: ['fill e7 "090-1234-5678"', 'fill e3 Ada e4 Lovelace e5 2027-01-31', "fill e8 --stdin"],
+    examples: ['fill e7 "090-1234-5678"', "fill e3 Ada e4 Lovelace e5 2027-01-31", "fill e8 --stdin"],
     args: z.object({
       target,
       text: z.string().optional().describe("the text; a date as 2027-01-31"),
@@ -26,16 +26,24 @@ export const formCommands = [
     takesText: true,
     grant: "act",
     async run(context, { target, text, more, stdin, keys }) {
-      if (more.length % 2 !== 0) throw new TabwireError("usage", "fill takes pairs of target and text; one is incomplete.", "Quote text that has spaces.");
+      if (more.length % 2 !== 0) {
+        throw new TabwireError(
+          "usage",
+          "fill takes pairs of target and text; one is incomplete.",
+          "Quote text that has spaces.",
+        );
+      }
       const words = [target, await textOf(context, text, stdin), ...more];
       return context.acting(async (work) => {
         const steps: Step[] = [];
         for (let index = 0; index < words.length; index += 2) {
-          const step = await enterText(work, words[index], { text: words[index + 1], append: false, keys }).catch((error) => {
-            const failure = toFailure(error);
-            const done = steps.map(({ summary }) => `done before this: ${summary}`);
-            throw done.length > 0 ? fromFailure({ ...failure, details: [...failure.details ?? [], ...done] }) : error;
-          });
+          const step = await enterText(work, words[index], { text: words[index + 1], append: false, keys }).catch(
+            (error) => {
+              const failure = toFailure(error);
+              const done = steps.map(({ summary }) => `done before this: ${summary}`);
+              throw done.length > 0 ? fromFailure({ ...failure, details: [...failure.details ?? [], ...done] }) : error;
+            },
+          );
           steps.push(step);
         }
         return steps;

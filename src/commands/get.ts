@@ -18,8 +18,18 @@ import type { Context } from "./context.ts";
 const onTarget = { args: z.object({ target }), positionals: ["target" as const], grant: "read" as const };
 
 /** `use` gets the frame and the arguments that the page's readers take. */
-function reading<T>(context: Context, wanted: string, use: (frame: Frame, args: { id: number; reveal: boolean }, name: string) => Promise<T>): Promise<T> {
-  return context.onTab((work) => readTarget(work, wanted, ({ frame, identity }) => use(frame, { id: identity.id, reveal: work.reveal }, nameElement(identity))));
+function reading<T>(
+  context: Context,
+  wanted: string,
+  use: (frame: Frame, args: { id: number; reveal: boolean }, name: string) => Promise<T>,
+): Promise<T> {
+  return context.onTab((work) =>
+    readTarget(
+      work,
+      wanted,
+      ({ frame, identity }) => use(frame, { id: identity.id, reveal: work.reveal }, nameElement(identity)),
+    )
+  );
 }
 
 function valueOf({ value, secret }: Read, lacking: string, hint: string): string {
@@ -46,7 +56,12 @@ export const getCommands = [
     examples: ["get text e3", "get text h1"],
     ...onTarget,
     verbatim: true,
-    run: (context, { target }) => reading(context, target, async (frame, args) => ({ text: valueOf(await frame.call("readText", args), "It has no text", "") })),
+    run: (context, { target }) =>
+      reading(
+        context,
+        target,
+        async (frame, args) => ({ text: valueOf(await frame.call("readText", args), "It has no text", "") }),
+      ),
     render: ({ text }) => text,
   }),
   defineCommand({
@@ -56,7 +71,13 @@ export const getCommands = [
     ...onTarget,
     verbatim: true,
     run: (context, { target }) =>
-      reading(context, target, async (frame, args, name) => ({ value: valueOf(await frame.call("readValue", args), `${name} has no value`, "Use `get text`.") })),
+      reading(
+        context,
+        target,
+        async (frame, args, name) => ({
+          value: valueOf(await frame.call("readValue", args), `${name} has no value`, "Use `get text`."),
+        }),
+      ),
     render: ({ value }) => value,
   }),
   defineCommand({
@@ -69,7 +90,11 @@ export const getCommands = [
     verbatim: true,
     run: (context, { target, name }) =>
       reading(context, target, async (frame, args, element) => ({
-        value: valueOf(await frame.call("readAttribute", { ...args, name }), `${element} has no attribute ${name}`, "`get html` on its parent shows its attributes."),
+        value: valueOf(
+          await frame.call("readAttribute", { ...args, name }),
+          `${element} has no attribute ${name}`,
+          "`get html` on its parent shows its attributes.",
+        ),
       })),
     render: ({ value }) => value,
   }),
@@ -78,7 +103,8 @@ export const getCommands = [
     summary: "print an element's inner HTML",
     examples: ["get html e3"],
     ...onTarget,
-    run: (context, { target }) => reading(context, target, async (frame, args) => ({ html: await frame.call("readHtml", args) })),
+    run: (context, { target }) =>
+      reading(context, target, async (frame, args) => ({ html: await frame.call("readHtml", args) })),
     render: ({ html }) => html,
   }),
   defineCommand({
@@ -86,7 +112,8 @@ export const getCommands = [
     summary: "print an element's place in the viewport",
     examples: ["get box e3"],
     ...onTarget,
-    run: (context, { target }) => reading(context, target, async (frame, args) => liftBox(frame, await frame.call("readBox", args))),
+    run: (context, { target }) =>
+      reading(context, target, async (frame, args) => liftBox(frame, await frame.call("readBox", args))),
     render: (box) => JSON.stringify(box),
   }),
   defineCommand({
@@ -99,11 +126,19 @@ export const getCommands = [
     run: (context, { target, csv }) =>
       reading(context, target, async (frame, args, name) => {
         const table = await frame.call("readTable", args);
-        if (!table) throw new TabwireError("not_found", `${name} is no table and holds none.`, "Give the table or an element around it.");
+        if (!table) {
+          throw new TabwireError(
+            "not_found",
+            `${name} is no table and holds none.`,
+            "Give the table or an element around it.",
+          );
+        }
         const [header, ...body] = table.rows;
         // A column such as "API key" is secret whatever its values look like.
         const hidden = (index: number): boolean => table.hasHeader && !args.reveal && isSecretName(header[index]);
-        const rows = header ? [header, ...body.map((row) => row.map((text, index) => text && hidden(index) ? MASK : text))] : [];
+        const rows = header
+          ? [header, ...body.map((row) => row.map((text, index) => text && hidden(index) ? MASK : text))]
+          : [];
         return csv ? { csv: toCsv(rows) } : { rows: table.hasHeader ? toRecords(rows) : rows };
       }),
     render: (data) => data.csv ?? JSON.stringify(data.rows),
@@ -127,7 +162,10 @@ export const getCommands = [
       positionals: [],
       grant: "read",
       verbatim: true,
-      run: (context) => context.onTab((work) => steadily(work, async () => ({ [fact]: (await (await Frame.top(work)).call("pageFacts"))[fact] }))),
+      run: (context) =>
+        context.onTab((work) =>
+          steadily(work, async () => ({ [fact]: (await (await Frame.top(work)).call("pageFacts"))[fact] }))
+        ),
       render: (data) => data[fact],
     })
   ),
@@ -136,7 +174,8 @@ export const getCommands = [
     summary: "print true or false; what is not there is not visible",
     examples: ["is visible e3"],
     ...onTarget,
-    run: (context, { target }) => context.onTab(async (work) => ({ visible: (await steadily(work, () => presence(work, target))).visible })),
+    run: (context, { target }) =>
+      context.onTab(async (work) => ({ visible: (await steadily(work, () => presence(work, target))).visible })),
     render: ({ visible }) => String(visible),
   }),
   ...(["enabled", "checked"] as const).map((state) =>
@@ -148,7 +187,13 @@ export const getCommands = [
       run: (context, { target }) =>
         reading(context, target, async (frame, args, name) => {
           const value = (await frame.call("readStates", args))[state];
-          if (value === undefined) throw new TabwireError("not_actionable", `${name} is not a checkbox, radio button or switch.`, "Give one of those.");
+          if (value === undefined) {
+            throw new TabwireError(
+              "not_actionable",
+              `${name} is not a checkbox, radio button or switch.`,
+              "Give one of those.",
+            );
+          }
           return { [state]: value === true };
         }),
       render: (data) => String(data[state]),

@@ -8,8 +8,10 @@ export const optionsSchema = z.object({
   session: z.string().regex(/^[\p{L}\p{N}_.-]{1,48}$/u, "use up to 48 letters, digits, dots, dashes and underscores")
     .default("default").describe("which session to use"),
   browser: z.string().optional().describe("which connected browser, when there are several"),
-  launch: z.enum(["chromium"]).optional().describe("use a headless throw-away browser"),
+  connect: z.string().min(1).optional().describe("a port, a BiDi, debugging or WebDriver URL, or auto"),
+  launch: z.enum(["chromium", "firefox"]).optional().describe("use a headless throw-away browser"),
   headed: z.boolean().default(false).describe("show the launched browser's window"),
+  profile: z.string().min(1).optional().describe("launch with this profile folder, which is kept"),
   executablePath: z.string().optional().describe("the browser to launch"),
   readOnly: z.boolean().default(false).describe("refuse anything above the read grant"),
   reveal: z.boolean().default(false).describe("do not mask secrets; needs the full grant"),
@@ -22,6 +24,7 @@ export type Options = z.output<typeof optionsSchema>;
 export const OPTION_VARIABLES: Partial<Record<keyof Options, string>> = {
   session: "TABWIRE_SESSION",
   browser: "TABWIRE_BROWSER",
+  connect: "TABWIRE_CONNECT",
   launch: "TABWIRE_LAUNCH",
   executablePath: "TABWIRE_EXECUTABLE_PATH",
   readOnly: "TABWIRE_READ_ONLY",

@@ -22,7 +22,9 @@ export const pointerCommands = [
     positionals: ["target"],
     grant: "act",
     run: (context, { target, button, newTab, allowNoChange }) =>
-      context.acting((work) => click(work, target, { button: BUTTONS[newTab ? "middle" : button], needsEffect: !allowNoChange })),
+      context.acting((work) =>
+        click(work, target, { button: BUTTONS[newTab ? "middle" : button], needsEffect: !allowNoChange })
+      ),
     render: renderReport,
   }),
   defineCommand({
@@ -32,7 +34,8 @@ export const pointerCommands = [
     args: z.object({ target, allowNoChange }),
     positionals: ["target"],
     grant: "act",
-    run: (context, { target, allowNoChange }) => context.acting((work) => click(work, target, { times: 2, needsEffect: !allowNoChange })),
+    run: (context, { target, allowNoChange }) =>
+      context.acting((work) => click(work, target, { times: 2, needsEffect: !allowNoChange })),
     render: renderReport,
   }),
   defineCommand({

@@ -1,6 +1,6 @@
 // The one runner: starts the deadline, runs the command, and masks whatever leaves.
 
-import { type Masker, maskedValue } from "../access/mask.ts";
+import { maskedValue, type Masker } from "../access/mask.ts";
 import { Deadline } from "../base/deadline.ts";
 import { fromFailure, toFailure } from "../base/errors.ts";
 import type { Sessions } from "../browser/sessions.ts";
@@ -8,7 +8,13 @@ import type { Caller, Command } from "./command.ts";
 import { Context, readOnly } from "./context.ts";
 import { DEFAULT_TIMEOUT_MS, type Options } from "./options.ts";
 
-export async function runCommand(command: Command, args: Record<string, unknown>, options: Options, sessions: Sessions, caller: Caller): Promise<unknown> {
+export async function runCommand(
+  command: Command,
+  args: Record<string, unknown>,
+  options: Options,
+  sessions: Sessions,
+  caller: Caller,
+): Promise<unknown> {
   if (options.readOnly && command.grant !== "read") throw readOnly();
   const { masker } = sessions.get(options.session);
   const deadline = new Deadline(options.timeout ?? DEFAULT_TIMEOUT_MS, caller.signal);

@@ -14,7 +14,11 @@ import { defineLocalCommand } from "./command.ts";
 function placesFor(userDataDir: string | undefined): Place[] {
   if (userDataDir === undefined) return usualPlaces(process.platform, process.env);
   if (process.platform !== "win32") return [placeIn(resolve(userDataDir))];
-  throw new TabwireError("usage", "On Windows a native host is registered for all browser folders.", "Leave --user-data-dir out.");
+  throw new TabwireError(
+    "usage",
+    "On Windows a native host is registered for all browser folders.",
+    "Leave --user-data-dir out.",
+  );
 }
 
 async function stopRunningHub(home: Home): Promise<boolean> {

@@ -17,7 +17,9 @@ import { defineCommand } from "./command.ts";
 const snapshotArgs = z.object({
   all: flag("lift the budget of about 4,000 tokens"),
   interactive: flag("keep only controls, headings, alerts and status text"),
-  find: z.string().trim().min(1, "it is empty").optional().describe("show what holds this text, with its context and a ref"),
+  find: z.string().trim().min(1, "it is empty").optional().describe(
+    "show what holds this text, with its context and a ref",
+  ),
   selector: target.optional().describe("show only this ref or selector"),
   depth: z.number().int().min(1).optional().describe("show only this many levels"),
   urls: flag("show where links lead"),
@@ -40,14 +42,17 @@ function filterLines(view: View, { find, interactive, depth }: SnapshotArgs): Li
 }
 
 function leftOut(view: View, offered: Line[], shown: Line[]): string[] {
-  const long = shown.filter(({ node }) => Math.max(node.value?.length ?? 0, node.name?.length ?? 0) > BUDGET_TEXT_CHARS).length;
+  const long =
+    shown.filter(({ node }) => Math.max(node.value?.length ?? 0, node.name?.length ?? 0) > BUDGET_TEXT_CHARS).length;
   const unread = Object.entries(view.skipped).filter(([, elements]) => elements > 0).map(([side]) => side);
   const parts = [
     ...shown.length < offered.length ? [count(offered.length - shown.length, "line")] : [],
     ...unread.length > 0 ? [`the page far ${unread.join(" and ")}`] : [],
     ...long > 0 ? [`the end of ${count(long, "long text")}`] : [],
   ];
-  return parts.length > 0 ? [`… left out: ${parts.join(", ")}. Get more with snapshot --find TEXT, -s TARGET or --all, or scroll.`] : [];
+  return parts.length > 0
+    ? [`… left out: ${parts.join(", ")}. Get more with snapshot --find TEXT, -s TARGET or --all, or scroll.`]
+    : [];
 }
 
 async function takeSnapshot(work: Work, args: SnapshotArgs): Promise<{ view: View; body: string[]; shown: Line[] }> {
@@ -56,7 +61,11 @@ async function takeSnapshot(work: Work, args: SnapshotArgs): Promise<{ view: Vie
   const whole = selector === undefined && find === undefined;
   if (delta && !whole) throw new TabwireError("usage", "--delta compares whole pages.", "Leave out -s and --find.");
   const previous = delta ? snapshots.get(id) : undefined;
-  const view = await look(work, selector, previous?.options ?? { nearby: !all && find === undefined, find, urls, reveal: work.reveal, thorough: true });
+  const view = await look(
+    work,
+    selector,
+    previous?.options ?? { nearby: !all && find === undefined, find, urls, reveal: work.reveal, thorough: true },
+  );
   if (whole && !work.reveal) {
     snapshots.set(id, view);
     if (view.options.nearby && !view.options.urls) told.set(id, view);
@@ -68,8 +77,18 @@ async function takeSnapshot(work: Work, args: SnapshotArgs): Promise<{ view: Vie
   }
   const offered = filterLines(view, args);
   const shown = all ? offered : fitLines(offered, SNAPSHOT_TOKENS);
-  const nothing = find !== undefined && !offered.some(({ node }) => node.role !== "note") ? [`nothing matches ${quote(find, 80)}`] : [];
-  return { view, shown, body: [...printLines(work, view, shown, all ? Infinity : undefined), ...nothing, ...all ? [] : leftOut(view, offered, shown)] };
+  const nothing = find !== undefined && !offered.some(({ node }) => node.role !== "note")
+    ? [`nothing matches ${quote(find, 80)}`]
+    : [];
+  return {
+    view,
+    shown,
+    body: [
+      ...printLines(work, view, shown, all ? Infinity : undefined),
+      ...nothing,
+      ...all ? [] : leftOut(view, offered, shown),
+    ],
+  };
 }
 
 export const snapshotCommands = [
@@ -85,8 +104,15 @@ export const snapshotCommands = [
       context.onTab(async (work) => {
         const { view, body, shown } = await takeSnapshot(work, args);
         const named = context.options.json ? shown.filter(({ node }) => node.identity) : [];
-        const refs = named.map(({ node: { role, name = "", identity } }) => [work.session.refs.issue(work.tab.id, view.sighting(identity!)), { role, name }]);
-        return { snapshot: [pageLine(view.title, view.url), ...body].join("\n"), origin: view.url, title: view.title, refs: Object.fromEntries(refs) };
+        const refs = named.map((
+          { node: { role, name = "", identity } },
+        ) => [work.session.refs.issue(work.tab.id, view.sighting(identity!)), { role, name }]);
+        return {
+          snapshot: [pageLine(view.title, view.url), ...body].join("\n"),
+          origin: view.url,
+          title: view.title,
+          refs: Object.fromEntries(refs),
+        };
       }),
     render: ({ snapshot }) => snapshot,
   }),

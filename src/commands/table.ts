@@ -7,32 +7,48 @@ import { dialogCommands } from "./dialogs.ts";
 import { findCommands } from "./find.ts";
 import { formCommands } from "./forms.ts";
 import { getCommands } from "./get.ts";
+import { logCommands } from "./logs.ts";
 import { navigationCommands } from "./navigation.ts";
+import { networkCommands } from "./network.ts";
 import { pointerCommands } from "./pointer.ts";
 import { scriptCommands } from "./script.ts";
+import { sessionCommands } from "./sessions.ts";
 import { setupCommands } from "./setup.ts";
 import { snapshotCommands } from "./snapshot.ts";
+import { storageCommands } from "./storage.ts";
 import { tabCommands } from "./tabs.ts";
 import { viewportCommands } from "./viewport.ts";
 import { waitingCommands } from "./waiting.ts";
 
 export const TOPICS: Record<string, AnyCommand[]> = {
-  "Pages and tabs": [...navigationCommands, ...tabCommands],
+  "Pages and tabs": [...navigationCommands, ...tabCommands, ...sessionCommands],
   "See": [...snapshotCommands, ...getCommands, ...captureCommands],
-  "Act": [...pointerCommands, ...formCommands, ...findCommands, ...viewportCommands, ...dialogCommands, ...scriptCommands],
+  "Act": [
+    ...pointerCommands,
+    ...formCommands,
+    ...findCommands,
+    ...viewportCommands,
+    ...dialogCommands,
+    ...scriptCommands,
+  ],
   "Keyboard and mouse": deviceCommands,
   "Wait and judge": waitingCommands,
+  "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
   "Set up": setupCommands,
 };
 
 export const COMMANDS: AnyCommand[] = Object.values(TOPICS).flat();
 
-const BY_NAME = new Map(COMMANDS.flatMap((command) => [command.name, ...command.aliases ?? []].map((name) => [name, command])));
+const BY_NAME = new Map(
+  COMMANDS.flatMap((command) => [command.name, ...command.aliases ?? []].map((name) => [name, command])),
+);
 
 /** The command that the first words name, and how many words that takes. */
 export function findCommand(words: string[]): { command: AnyCommand; length: number } | undefined {
   for (const length of [2, 1]) {
-    const command = words.length >= length && !words[0].includes(" ") ? BY_NAME.get(words.slice(0, length).join(" ")) : undefined;
+    const command = words.length >= length && !words[0].includes(" ")
+      ? BY_NAME.get(words.slice(0, length).join(" "))
+      : undefined;
     if (command) return { command, length };
   }
 }

@@ -26,18 +26,31 @@ const tab = z.string().min(1).describe("an id such as t2, or a label");
 async function listTabs(context: Context): Promise<ListedTab[]> {
   const tabs = await (await context.route()).listTabs(context.deadline.signal);
   const { session } = context;
-  const current = session.tab ?? tabs.filter(({ sharedAt }) => sharedAt).sort((a, b) => b.sharedAt! - a.sharedAt!)[0]?.id;
-  return tabs.map(({ id, title, url, grant, sharedAt }) => ({ tabId: id, label: session.opened[id] ?? null, title, url, active: id === current, grant, shared: sharedAt !== undefined }));
+  const current = session.tab ??
+    tabs.filter(({ sharedAt }) => sharedAt).sort((a, b) => b.sharedAt! - a.sharedAt!)[0]?.id;
+  return tabs.map(({ id, title, url, grant, sharedAt }) => ({
+    tabId: id,
+    label: session.opened[id] ?? null,
+    title,
+    url,
+    active: id === current,
+    grant,
+    shared: sharedAt !== undefined,
+  }));
 }
 
 async function findTab(context: Context, name: string): Promise<ListedTab> {
-  const found = (await listTabs(context)).find(({ tabId, label }) => name === tabId || name === label || `t${name}` === tabId);
+  const found = (await listTabs(context)).find(({ tabId, label }) =>
+    name === tabId || name === label || `t${name}` === tabId
+  );
   if (found) return found;
   throw new TabwireError("no_tab", `There is no tab ${quote(name, 40)}.`, "Run `tabwire tab` for the list.");
 }
 
 function renderTab({ tabId, label, title, url, active, grant, shared }: ListedTab): string {
-  return `${active ? "*" : " "} ${tabId} ${quote(title, 80)} ${shorten(url, 200)} [${[label, shared && "shared", grant].filter(Boolean).join(", ")}]`;
+  return `${active ? "*" : " "} ${tabId} ${quote(title, 80)} ${shorten(url, 200)} [${
+    [label, shared && "shared", grant].filter(Boolean).join(", ")
+  }]`;
 }
 
 export const tabCommands = [
@@ -63,13 +76,18 @@ export const tabCommands = [
     examples: ["tab new https://shop.example/orders --label orders"],
     args: z.object({
       url: z.string().default("about:blank").describe("what to open"),
-      label: z.string().regex(/^(?!(t?\d+|new|list|close|switch)$)[\p{L}\p{N}_.-]{1,40}$/u, "use one word that is not an id or a command").optional().describe("a name for the tab"),
+      label: z.string().regex(
+        /^(?!(t?\d+|new|list|close|switch)$)[\p{L}\p{N}_.-]{1,40}$/u,
+        "use one word that is not an id or a command",
+      ).optional().describe("a name for the tab"),
     }),
     positionals: ["url"],
     grant: "read",
     async run(context, { url, label }) {
       const address = parseUrl(url);
-      if (label && (await listTabs(context)).some((tab) => tab.label === label)) throw new TabwireError("usage", `The label ${label} is taken.`, "Choose another.");
+      if (label && (await listTabs(context)).some((tab) => tab.label === label)) {
+        throw new TabwireError("usage", `The label ${label} is taken.`, "Choose another.");
+      }
       return { ...await openInNewTab(context, address, label), tabId: context.session.tab };
     },
     render: renderReport,
@@ -85,9 +103,17 @@ export const tabCommands = [
       const { session, sessions, deadline } = context;
       const route = await context.route();
       // A tab of ours that has left the granted sites is not listed, and can still be closed.
-      const id = tab === undefined ? await context.currentTab() : Object.hasOwn(session.opened, tab) ? tab : (await findTab(context, tab)).tabId;
+      const id = tab === undefined
+        ? await context.currentTab()
+        : Object.hasOwn(session.opened, tab)
+        ? tab
+        : (await findTab(context, tab)).tabId;
       if (route.personal && !(id in session.opened)) {
-        throw new TabwireError("not_granted", `Tab ${id} was not opened by this session.`, "`tabwire close` lets go of it without closing it.");
+        throw new TabwireError(
+          "not_granted",
+          `Tab ${id} was not opened by this session.`,
+          "`tabwire close` lets go of it without closing it.",
+        );
       }
       await sessions.closeTab(session, route, id, deadline);
       return { closed: id };

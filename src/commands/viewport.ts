@@ -24,7 +24,8 @@ export const viewportCommands = [
     positionals: ["direction", "pixels"],
     short: { selector: "s" },
     grant: "read",
-    run: (context, { direction, pixels, selector }) => context.acting((work) => scroll(work, direction, pixels, selector)),
+    run: (context, { direction, pixels, selector }) =>
+      context.acting((work) => scroll(work, direction, pixels, selector)),
     render: renderReport,
   }),
   ...(["scrollintoview", "highlight"] as const).map((name) =>
@@ -40,7 +41,11 @@ export const viewportCommands = [
           perform(work, async () => {
             const target = await ready(work, args.target, "see");
             const summary = `${name === "highlight" ? "highlighted" : "scrolled to"} ${nameElement(target.identity)}`;
-            return { summary, target, send: () => name === "highlight" ? target.frame.call("highlight", target.identity) : afterScrolling(work) };
+            return {
+              summary,
+              target,
+              send: () => name === "highlight" ? target.frame.call("highlight", target.identity) : afterScrolling(work),
+            };
           })
         ),
       render: renderReport,
@@ -50,7 +55,11 @@ export const viewportCommands = [
     name: "set viewport",
     summary: "give the tab a viewport of this size, until the session closes",
     examples: ["set viewport 390 844", "set viewport 1280 720 2"],
-    args: z.object({ width: side, height: side, scale: z.number().min(0.5).max(4).optional().describe("device pixels to a CSS pixel") }),
+    args: z.object({
+      width: side,
+      height: side,
+      scale: z.number().min(0.5).max(4).optional().describe("device pixels to a CSS pixel"),
+    }),
     positionals: ["width", "height", "scale"],
     grant: "act",
     run: (context, { width, height, scale }) =>

@@ -11,11 +11,19 @@ const not = flag("expect the opposite");
 const text = z.string().min(1, "it is empty");
 const state = z.enum(conditions.STATES);
 
-async function waitFor(work: Work, condition: conditions.Condition, code: "timeout" | "unmet"): Promise<{ met: string }> {
+async function waitFor(
+  work: Work,
+  condition: conditions.Condition,
+  code: "timeout" | "unmet",
+): Promise<{ met: string }> {
   const saw = await conditions.pollFor(work, condition);
   if (saw === undefined) return { met: condition.wanted };
   const start = code === "timeout" ? `Timed out after ${work.deadline.ms} ms waiting for` : "Expected";
-  throw new TabwireError(code, `${start} ${condition.wanted}, but ${saw}.`, "Run `tabwire snapshot` to see the page, or raise --timeout.");
+  throw new TabwireError(
+    code,
+    `${start} ${condition.wanted}, but ${saw}.`,
+    "Run `tabwire snapshot` to see the page, or raise --timeout.",
+  );
 }
 
 function expectation<Schema extends z.ZodObject>(
@@ -27,7 +35,8 @@ function expectation<Schema extends z.ZodObject>(
     takesText: true,
     grant: "read",
     concurrent: true,
-    run: (context, args) => context.onTab((work) => waitFor(work, args.not ? conditions.negated(condition(args)) : condition(args), "unmet")),
+    run: (context, args) =>
+      context.onTab((work) => waitFor(work, args.not ? conditions.negated(condition(args)) : condition(args), "unmet")),
     render: ({ met }) => `ok: ${met}`,
   });
 }
@@ -57,9 +66,15 @@ export const waitingCommands = [
         fn && conditions.scriptIsTrue(fn),
       ].filter((condition) => typeof condition === "object");
       if (given.length !== 1 || (state && !target && !(text && /visible|hidden/.test(state)))) {
-        throw new TabwireError("usage", "wait takes one thing to wait for.", "Give a target with its --state, milliseconds, --text, --url, --load or --fn.");
+        throw new TabwireError(
+          "usage",
+          "wait takes one thing to wait for.",
+          "Give a target with its --state, milliseconds, --text, --url, --load or --fn.",
+        );
       }
-      if (!/^\d{1,8}$/.test(target ?? "")) return context.onTab((work) => waitFor(work, given[0], "timeout"), fn ? "full" : "read");
+      if (!/^\d{1,8}$/.test(target ?? "")) {
+        return context.onTab((work) => waitFor(work, given[0], "timeout"), fn ? "full" : "read");
+      }
       const { deadline, options } = context;
       const sleep = (): Promise<void> => deadline.sleep(Number(target));
       deadline.step = `waiting ${target} ms`;
@@ -68,13 +83,21 @@ export const waitingCommands = [
     },
     render: ({ met }) => `waited for ${met}`,
   }),
-  expectation({
-    name: "expect text",
-    summary: "expect a text on the page or in an element",
-    examples: ['expect text "Saved"', 'expect text "Error" --not', 'expect text "3 items" --in e4'],
-    args: z.object({ text: text.describe("case and spacing do not matter"), in: target.optional().describe("look only in this element"), not }),
-    positionals: ["text"],
-  }, (args) => args.in === undefined ? conditions.pageText(args.text) : conditions.targetContent(args.in, "text", args.text)),
+  expectation(
+    {
+      name: "expect text",
+      summary: "expect a text on the page or in an element",
+      examples: ['expect text "Saved"', 'expect text "Error" --not', 'expect text "3 items" --in e4'],
+      args: z.object({
+        text: text.describe("case and spacing do not matter"),
+        in: target.optional().describe("look only in this element"),
+        not,
+      }),
+      positionals: ["text"],
+    },
+    (args) =>
+      args.in === undefined ? conditions.pageText(args.text) : conditions.targetContent(args.in, "text", args.text),
+  ),
   expectation({
     name: "expect url",
     summary: "expect the URL to match",
@@ -107,7 +130,11 @@ export const waitingCommands = [
     name: "expect count",
     summary: "expect a number of matching elements",
     examples: ["expect count 'tbody tr' 3"],
-    args: z.object({ selector: text.describe("a CSS selector"), count: z.number().int().min(0).describe("how many"), not }),
+    args: z.object({
+      selector: text.describe("a CSS selector"),
+      count: z.number().int().min(0).describe("how many"),
+      not,
+    }),
     positionals: ["selector", "count"],
   }, ({ selector, count }) => conditions.matchCount(selector, count)),
 ];

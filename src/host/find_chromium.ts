@@ -5,7 +5,14 @@ import { delimiter, join } from "node:path";
 
 type Environment = Record<string, string | undefined>;
 
-const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge", "brave-browser"];
+const PROGRAMS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "microsoft-edge",
+  "brave-browser",
+];
 const MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
 const WINDOWS_PROGRAMS = [
   "Google\\Chrome\\Application\\chrome.exe",

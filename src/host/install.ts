@@ -31,7 +31,11 @@ function recorded(home: Home): Place[] {
 export function install(home: Home, places: Place[], replace: boolean): void {
   const taken = places.find((place) => ownerOf(place, home.host) === "other");
   if (taken && !replace) {
-    throw new TabwireError("failed", `${taken.location} belongs to another tabwire home.`, "Run `tabwire setup --replace` to take it over.");
+    throw new TabwireError(
+      "failed",
+      `${taken.location} belongs to another tabwire home.`,
+      "Run `tabwire setup --replace` to take it over.",
+    );
   }
   // Recorded first, so that uninstall finds whatever an interrupted set-up left.
   writeStored(recordPath(home), { version: 1, places: distinct([...recorded(home), ...places]) });

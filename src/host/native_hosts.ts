@@ -18,11 +18,19 @@ const BROWSERS = [
   { browser: "Chrome", linux: "google-chrome", darwin: "Google/Chrome", win32: "Google\\Chrome" },
   { browser: "Chromium", linux: "chromium", darwin: "Chromium", win32: "Chromium" },
   { browser: "Edge", linux: "microsoft-edge", darwin: "Microsoft Edge", win32: "Microsoft\\Edge" },
-  { browser: "Brave", linux: "BraveSoftware/Brave-Browser", darwin: "Google/Chrome", win32: "BraveSoftware\\Brave-Browser" },
+  {
+    browser: "Brave",
+    linux: "BraveSoftware/Brave-Browser",
+    darwin: "Google/Chrome",
+    win32: "BraveSoftware\\Brave-Browser",
+  },
 ];
 
 /** The manifest's public key fixes the id: the first half of its SHA-256, in the letters a to p. */
-export const EXTENSION_ID: string = createHash("sha256").update(extensionManifest.key, "base64").digest("hex").slice(0, 32)
+export const EXTENSION_ID: string = createHash("sha256").update(extensionManifest.key, "base64").digest("hex").slice(
+  0,
+  32,
+)
   .replace(/./g, (digit) => String.fromCharCode(97 + parseInt(digit, 16)));
 
 export function placeIn(userDataDir: string, browser = userDataDir): Place {
@@ -31,7 +39,9 @@ export function placeIn(userDataDir: string, browser = userDataDir): Place {
 
 export function usualPlaces(platform: string, env: Record<string, string | undefined>): Place[] {
   return BROWSERS.map(({ browser, linux, darwin, win32 }): Place => {
-    if (platform === "win32") return { browser, kind: "registry", location: `HKCU\\Software\\${win32}\\NativeMessagingHosts\\${NATIVE_HOST}` };
+    if (platform === "win32") {
+      return { browser, kind: "registry", location: `HKCU\\Software\\${win32}\\NativeMessagingHosts\\${NATIVE_HOST}` };
+    }
     if (platform === "darwin") return placeIn(join(homedir(), "Library/Application Support", darwin), browser);
     return placeIn(join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), linux), browser);
   });
@@ -53,9 +63,17 @@ export function launcherScript(platform: string, home: string, command: string[]
   if (platform === "win32") {
     const words = command.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
     // cmd reads each line in the current code page, so paths in any language work after chcp.
-    const lines = ["@echo off", "chcp 65001 >nul <nul", `set "TABWIRE_HOME=${home.replaceAll("%", "%%")}"`, `${words} --native-host`];
+    const lines = [
+      "@echo off",
+      "chcp 65001 >nul <nul",
+      `set "TABWIRE_HOME=${home.replaceAll("%", "%%")}"`,
+      `${words} --native-host`,
+    ];
     return { name: "launcher.bat", text: lines.join("\r\n") + "\r\n" };
   }
   const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-  return { name: "launcher", text: `#!/bin/sh\nexport TABWIRE_HOME=${quoted(home)}\nexec ${command.map(quoted).join(" ")} --native-host\n` };
+  return {
+    name: "launcher",
+    text: `#!/bin/sh\nexport TABWIRE_HOME=${quoted(home)}\nexec ${command.map(quoted).join(" ")} --native-host\n`,
+  };
 }

@@ -7,7 +7,11 @@ import { TabwireError } from "../base/errors.ts";
 import type { Place } from "./native_hosts.ts";
 
 function reg(...args: string[]): { ok: boolean; output: string } {
-  const { status, stdout, stderr } = spawnSync(join(process.env.SystemRoot ?? "C:\\Windows", "System32", "reg.exe"), args, { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(
+    join(process.env.SystemRoot ?? "C:\\Windows", "System32", "reg.exe"),
+    args,
+    { encoding: "utf8" },
+  );
   return { ok: status === 0, output: `${stdout}${stderr}`.trim() };
 }
 
@@ -33,7 +37,13 @@ export function register({ kind, location }: Place, manifest: string): void {
     return copyFileSync(manifest, location);
   }
   const { ok, output } = reg("add", location, "/ve", "/t", "REG_SZ", "/d", manifest, "/f");
-  if (!ok) throw new TabwireError("failed", `Could not write ${location}: ${output}`, "Check whether a policy locks the registry.");
+  if (!ok) {
+    throw new TabwireError(
+      "failed",
+      `Could not write ${location}: ${output}`,
+      "Check whether a policy locks the registry.",
+    );
+  }
 }
 
 export function unregister({ kind, location }: Place): void {

@@ -45,7 +45,7 @@ export class Hub {
   }
 
   close(): Promise<void> {
-    return this.#browsers.closeLaunched();
+    return this.#browsers.close();
   }
 
   async #counted<T>(work: Promise<T>): Promise<T> {

@@ -23,7 +23,11 @@ export class Key {
       return new Key(await crypto.subtle.importKey("raw", bytes, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]));
     } catch (error) {
       if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
-      throw new TabwireError("hub_failed", `Cannot use ${home.key}: ${messageOf(error)}.`, "Delete it to get a new key.");
+      throw new TabwireError(
+        "hub_failed",
+        `Cannot use ${home.key}: ${messageOf(error)}.`,
+        "Delete it to get a new key.",
+      );
     }
   }
 
@@ -50,7 +54,9 @@ export class Key {
   }
 
   async sign(...parts: string[]): Promise<string> {
-    return hex(new Uint8Array(await crypto.subtle.sign("HMAC", this.secret, new TextEncoder().encode(parts.join("\n")))));
+    return hex(
+      new Uint8Array(await crypto.subtle.sign("HMAC", this.secret, new TextEncoder().encode(parts.join("\n")))),
+    );
   }
 
   /** A name for the home's pipe and lock that other users cannot work out in advance. */

@@ -15,8 +15,10 @@ import { pageScroller } from "./scrolling.ts";
 import { isEditable } from "./states.ts";
 import { isVisible } from "./visibility.ts";
 
-const BUSY = '[aria-busy="true"], progress:indeterminate, [role="progressbar"]:not([aria-valuenow]), [class*="spinner" i], [class*="skeleton" i]';
-const BUSY_TEXT = /^(\p{L}+ing\b.{0,30}(\.\.\.|…)|loading|please wait.{0,20}|.{0,12}(読み込み|処理|保存|送信|検索)中.{0,3})$/iu;
+const BUSY =
+  '[aria-busy="true"], progress:indeterminate, [role="progressbar"]:not([aria-valuenow]), [class*="spinner" i], [class*="skeleton" i]';
+const BUSY_TEXT =
+  /^(\p{L}+ing\b.{0,30}(\.\.\.|…)|loading|please wait.{0,20}|.{0,12}(読み込み|処理|保存|送信|検索)中.{0,3})$/iu;
 
 export interface Activity {
   verdict: Verdict;
@@ -31,12 +33,20 @@ export interface Activity {
   delivery?: Delivery;
 }
 
-let action: { happenings: Happenings; whole?: boolean; caret?: string; focused: Element | null; clicked?: Element } | undefined;
+let action:
+  | { happenings: Happenings; whole?: boolean; caret?: string; focused: Element | null; clicked?: Element }
+  | undefined;
 
 function caret(): string {
   const field = focusedElement() as HTMLInputElement | null;
   const selection = getSelection();
-  return [field?.selectionStart, field?.selectionEnd, selection?.anchorOffset, selection?.focusOffset, String(selection).length].join();
+  return [
+    field?.selectionStart,
+    field?.selectionEnd,
+    selection?.anchorOffset,
+    selection?.focusOffset,
+    String(selection).length,
+  ].join();
 }
 
 /** `whole` says that the document itself is new, so that all of it counts as changed. */
@@ -81,13 +91,17 @@ export async function lookAtAction(): Promise<Activity> {
     delivery,
     verdict: hadTracelessEffect() ? "effect" : judgeChanges(),
     quietMs: quietFor(),
-    busy: changed.some(showsLoading) || (action?.whole === true && looksUnfinished()) || runningAnimations().some((animation) =>
-      animation.endsIn < 1000 && isRevealing(animation) && !(aimed && contains(aimed, animation.target)) &&
-      changed.some((element) => contains(element, animation.target))
-    ),
+    busy: changed.some(showsLoading) || (action?.whole === true && looksUnfinished()) ||
+      runningAnimations().some((animation) =>
+        animation.endsIn < 1000 && isRevealing(animation) && !(aimed && contains(aimed, animation.target)) &&
+        changed.some((element) => contains(element, animation.target))
+      ),
     leaving: happenings?.leaving.some(leadsAway) ?? false,
     handling: happenings?.handling ?? [],
-    invalid: (happenings?.invalid ?? []).slice(0, 5).map((field) => ({ identity: identify(field), message: (field as HTMLInputElement).validationMessage })),
+    invalid: (happenings?.invalid ?? []).slice(0, 5).map((field) => ({
+      identity: identify(field),
+      message: (field as HTMLInputElement).validationMessage,
+    })),
   };
 }
 
@@ -110,7 +124,8 @@ function looksUnfinished(): boolean {
   const { body } = document;
   if (!body || document.scripts.length === 0) return false;
   const text = leadingText(body);
-  return BUSY_TEXT.test(text) || (text === "" && !body.querySelector("img, canvas, svg, video, iframe, input, textarea, select, [contenteditable]"));
+  return BUSY_TEXT.test(text) ||
+    (text === "" && !body.querySelector("img, canvas, svg, video, iframe, input, textarea, select, [contenteditable]"));
 }
 
 function leadsAway(event: Event): boolean {
@@ -119,6 +134,9 @@ function leadsAway(event: Event): boolean {
     const form = event.target as Element;
     return event.isTrusted && form.getAttribute("method")?.toLowerCase() !== "dialog" && !form.getAttribute("target");
   }
-  const { destination, downloadRequest } = event as unknown as { destination: { sameDocument: boolean }; downloadRequest: string | null };
+  const { destination, downloadRequest } = event as unknown as {
+    destination: { sameDocument: boolean };
+    downloadRequest: string | null;
+  };
   return !destination.sameDocument || downloadRequest !== null;
 }

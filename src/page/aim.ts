@@ -49,8 +49,11 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
   if (refusal) return { identity, obstacle: refusal };
   lastAimed = new WeakRef(element);
 
-  const shown = isVisible(element) && [...element.getClientRects()].every((box) => box.right > 0) ? element : labelsOf(element).find(isVisible) ?? element;
-  const scroll = (block: ScrollLogicalPosition): void => shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
+  const shown = isVisible(element) && [...element.getClientRects()].every((box) => box.right > 0)
+    ? element
+    : labelsOf(element).find(isVisible) ?? element;
+  const scroll = (block: ScrollLogicalPosition): void =>
+    shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
   if (isMoving(element)) return { identity, obstacle: MOVING };
   // An outer frame follows a moment later, so each alignment gets two looks there.
   const realigns = attempt % 2 === 1 && attempt < 2 * ALIGNMENTS.length;
@@ -68,8 +71,12 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
 function mayUncover(cover: Identity, element: Element): boolean {
   const box = elementOf(cover.id).getBoundingClientRect();
   const pinned = closest(elementOf(cover.id), (outer) => /fixed|sticky/.test(styleOf(outer).position));
-  const clipped = closest(parentOf(element), (outer) => styleOf(outer).overflow !== "visible" && !contains(outer, elementOf(cover.id)));
-  return clipped !== undefined || (pinned !== undefined && (box.height < innerHeight * 0.9 || box.width < innerWidth * 0.9));
+  const clipped = closest(
+    parentOf(element),
+    (outer) => styleOf(outer).overflow !== "visible" && !contains(outer, elementOf(cover.id)),
+  );
+  return clipped !== undefined ||
+    (pinned !== undefined && (box.height < innerHeight * 0.9 || box.width < innerWidth * 0.9));
 }
 
 /** People point at a label, a wrapper or a word, and mean the control. */
@@ -82,14 +89,19 @@ export function intended(element: Element, purpose: Purpose): Element {
   const labelled = isControl(element) ? undefined : control?.control ?? undefined;
   switch (purpose) {
     case "edit":
-      return closest(element, isEditingHost) ?? labelled ?? only((inner) => isEditable(inner) && (isEditingHost(inner) || !(inner as HTMLElement).isContentEditable)) ?? element;
+      return closest(element, isEditingHost) ?? labelled ??
+        only((inner) => isEditable(inner) && (isEditingHost(inner) || !(inner as HTMLElement).isContentEditable)) ??
+        element;
     case "toggle":
       return labelled ?? only((inner) => checkedState(inner) !== undefined) ?? element;
     case "choose":
       return labelled ?? only((inner) => inner instanceof HTMLSelectElement) ?? element;
     case "click":
     case "focus":
-      return closest(element, (outer) => isControl(outer) && (outer === element || outer.matches('button, a, summary, [role="button"]'))) ?? labelled ?? element;
+      return closest(
+        element,
+        (outer) => isControl(outer) && (outer === element || outer.matches('button, a, summary, [role="button"]')),
+      ) ?? labelled ?? element;
     default:
       return element;
   }
@@ -97,16 +109,29 @@ export function intended(element: Element, purpose: Purpose): Element {
 
 function refuse(element: Element, purpose: Purpose): Obstacle | undefined {
   if (purpose === "edit" && !isEditable(element)) {
-    const instead = element instanceof HTMLSelectElement ? "; use select" : checkedState(element) === undefined ? "" : "; use check";
+    const instead = element instanceof HTMLSelectElement
+      ? "; use select"
+      : checkedState(element) === undefined
+      ? ""
+      : "; use check";
     return { reason: isReadOnly(element) ? "is read-only" : `is not a text field${instead}`, lasting: true };
   }
-  if (purpose === "toggle" && checkedState(element) === undefined) return { reason: "is not a checkbox, radio button or switch", lasting: true };
-  if (element instanceof HTMLOptionElement && element.closest("select")?.size === 0) return { reason: "is an option; use select on its list", lasting: true };
-  if (!isVisible(element) && !(purpose !== "edit" && labelsOf(element).some(isVisible))) return { reason: "is not visible" };
+  if (purpose === "toggle" && checkedState(element) === undefined) {
+    return { reason: "is not a checkbox, radio button or switch", lasting: true };
+  }
+  if (element instanceof HTMLOptionElement && element.closest("select")?.size === 0) {
+    return { reason: "is an option; use select on its list", lasting: true };
+  }
+  if (!isVisible(element) && !(purpose !== "edit" && labelsOf(element).some(isVisible))) {
+    return { reason: "is not visible" };
+  }
   if (purpose === "hover" || purpose === "see" || purpose === "drop") return undefined;
   const disabled = whyDisabled(element);
   if (disabled) return { reason: disabled };
-  if ((purpose === "edit" || purpose === "toggle") && element.matches(":not([type=checkbox], [type=radio]), [aria-readonly]") && isReadOnly(element)) return { reason: "is read-only" };
+  if (
+    (purpose === "edit" || purpose === "toggle") &&
+    element.matches(":not([type=checkbox], [type=radio]), [aria-readonly]") && isReadOnly(element)
+  ) return { reason: "is read-only" };
 }
 
 function probe(element: Element, purpose: Purpose, attempt: number): { point: Point } | { obstacle: Obstacle } {
@@ -120,7 +145,9 @@ function probe(element: Element, purpose: Purpose, attempt: number): { point: Po
   }
   if (good.length > 0) return { point: good[attempt % good.length] };
   if (!blocker) return { obstacle: { reason: "is outside the viewport and cannot be scrolled to" } };
-  if (styleOf(element).pointerEvents === "none") return { obstacle: { reason: "takes no pointer input (pointer-events: none)" } };
+  if (styleOf(element).pointerEvents === "none") {
+    return { obstacle: { reason: "takes no pointer input (pointer-events: none)" } };
+  }
   return { obstacle: covered(element, blocker) };
 }
 
@@ -131,19 +158,26 @@ function reaches(element: Element, hit: Element, purpose: Purpose): boolean {
   // Keys need no pointer, so a field's own decoration, such as a drawn placeholder, is no obstacle.
   const wrapper = element.parentElement?.parentElement;
   const box = coverOf(element, hit).getBoundingClientRect();
-  return (purpose === "edit" || purpose === "choose") && wrapper !== null && wrapper !== undefined && contains(wrapper, hit) &&
-    (contains(element, hit) || (box.height <= Math.max(60, element.getBoundingClientRect().height) && wrapper !== document.body && wrapper !== document.documentElement));
+  return (purpose === "edit" || purpose === "choose") && wrapper !== null && wrapper !== undefined &&
+    contains(wrapper, hit) &&
+    (contains(element, hit) ||
+      (box.height <= Math.max(60, element.getBoundingClientRect().height) && wrapper !== document.body &&
+        wrapper !== document.documentElement));
 }
 
 function covered(element: Element, hit: Element): Obstacle {
   const modal = [...document.querySelectorAll(":modal")].findLast((dialog) => !contains(dialog, element));
-  if (!modal && contains(hit, element) && !hit.matches("html, body") && styleOf(hit).position === "static") return { reason: "is clipped by its container" };
+  if (!modal && contains(hit, element) && !hit.matches("html, body") && styleOf(hit).position === "static") {
+    return { reason: "is clipped by its container" };
+  }
   const reason = contains(element, hit) ? "has no point outside its nested" : "is covered by";
   return { reason, cover: identify(modal && !contains(element, hit) ? modal : coverOf(element, hit)) };
 }
 
 /** Checks that a point of a child frame is not covered in this document, and says where it lies here. */
-export function aimThroughFrame(args: { frame: number; point: Point; purpose: Purpose }): { point: Point } | { obstacle: Obstacle } {
+export function aimThroughFrame(
+  args: { frame: number; point: Point; purpose: Purpose },
+): { point: Point } | { obstacle: Obstacle } {
   const frame = elementOf(args.frame);
   lastAimed = new WeakRef(frame);
   if (isMoving(frame)) return { obstacle: MOVING };

@@ -55,7 +55,8 @@ export const api = {
   liftPoint,
   lookAtAction,
   mainScroller,
-  navigate: ({ url, replace }: { url: string; replace: boolean }): void => location[replace ? "replace" : "assign"](url),
+  navigate: ({ url, replace }: { url: string; replace: boolean }): void =>
+    location[replace ? "replace" : "assign"](url),
   nextBox,
   placeCaret,
   query,

@@ -66,7 +66,13 @@ export function watchRoot(root: Document | ShadowRoot): void {
   if (roots.has(root)) return;
   roots.add(root);
   if (root === document) watchedSince = performance.now();
-  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true,
+  });
   listenOn(root instanceof ShadowRoot ? root : window);
 }
 
@@ -82,13 +88,16 @@ export function startLog(): void {
 /** What an action's own changes leave behind must not look like a rhythm to the next action. */
 export function endLog(): void {
   const now = performance.now();
-  for (const [node, at] of log?.late ?? []) if (rhythms.get(node)?.judge(at, watchedSince, now) === "effect") rhythms.delete(node);
+  for (const [node, at] of log?.late ?? []) {
+    if (rhythms.get(node)?.judge(at, watchedSince, now) === "effect") rhythms.delete(node);
+  }
   log = undefined;
 }
 
 function reallyChanged(node: Node): boolean {
   if (log!.content.has(node)) return true;
-  return [...log!.attributes.get(node as Element) ?? []].some(([name, before]) => ((node as Element).getAttribute(name) || null) !== (before || null) ||
+  return [...log!.attributes.get(node as Element) ?? []].some(([name, before]) =>
+    ((node as Element).getAttribute(name) || null) !== (before || null) ||
     (name !== "class" && name !== "style" && (node as Element).hasAttribute(name) !== (before !== null))
   );
 }
@@ -97,14 +106,22 @@ export function judgeChanges(): Verdict {
   if (!log) return "noise";
   if ([...log.direct].some(reallyChanged)) return "effect";
   const now = performance.now();
-  return strongest([...log.late].filter(([node]) => reallyChanged(node)).map(([node, at]) => rhythms.get(node)?.judge(at, watchedSince, now)));
+  return strongest(
+    [...log.late].filter(([node]) => reallyChanged(node)).map(([node, at]) =>
+      rhythms.get(node)?.judge(at, watchedSince, now)
+    ),
+  );
 }
 
 /** Elements that the running action changed or added. */
 export function recentlyChanged(): Element[] {
   if (!log) return [];
-  const small = [...log.direct, ...log.late.keys()].filter((node): node is Element => node instanceof Element && node.childElementCount < 20 && node.getElementsByTagName("*").length < 100);
-  return [...small.slice(0, MAX_REMEMBERED), ...log.added].filter((element) => element.isConnected && !isTicking(element));
+  const small = [...log.direct, ...log.late.keys()].filter((node): node is Element =>
+    node instanceof Element && node.childElementCount < 20 && node.getElementsByTagName("*").length < 100
+  );
+  return [...small.slice(0, MAX_REMEMBERED), ...log.added].filter((element) =>
+    element.isConnected && !isTicking(element)
+  );
 }
 
 export function isTicking(node: Node): boolean {

@@ -25,9 +25,13 @@ export interface Choices {
 export function choices({ id }: { id: number }): Choices {
   const list = elementOf(id);
   const native = list instanceof HTMLSelectElement;
-  const scopes = roleOf(list) === "listbox" ? [list] : [...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
-  const options = native ? [...list.options] : (scopes.length > 0 ? scopes.flatMap((scope) => allElements(scope)) : allElements())
-    .filter((option) => roleOf(option) === "option" && option.localName !== "option" && isVisible(option));
+  const scopes = roleOf(list) === "listbox"
+    ? [list]
+    : [...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
+  const options = native
+    ? [...list.options]
+    : (scopes.length > 0 ? scopes.flatMap((scope) => allElements(scope)) : allElements())
+      .filter((option) => roleOf(option) === "option" && option.localName !== "option" && isVisible(option));
   return {
     native,
     open: options.length > 0 && (scopes.length > 0 || list.ariaExpanded === "true"),
@@ -47,12 +51,17 @@ export function choices({ id }: { id: number }): Choices {
  * Moves a select, unnoticed, next to the wanted option, so that one real arrow key chooses it with trusted events.
  * Where a key would open the menu instead, or several options are wanted, they are set with scripted events.
  */
-export function approachOptions({ id, options }: { id: number; options: number[] }): "ArrowDown" | "ArrowUp" | undefined {
+export function approachOptions(
+  { id, options }: { id: number; options: number[] },
+): "ArrowDown" | "ArrowUp" | undefined {
   const select = elementOf(id) as HTMLSelectElement;
   const wanted = options.map(elementOf);
-  const usable = [...select.options].filter((option) => !option.matches(":disabled") && getComputedStyle(option).display !== "none");
+  const usable = [...select.options].filter((option) =>
+    !option.matches(":disabled") && getComputedStyle(option).display !== "none"
+  );
   const place = usable.indexOf(wanted[0] as HTMLOptionElement);
-  const keyWorks = !navigator.platform.startsWith("Mac") && !select.multiple && getComputedStyle(select).appearance !== "base-select";
+  const keyWorks = !navigator.platform.startsWith("Mac") && !select.multiple &&
+    getComputedStyle(select).appearance !== "base-select";
   if (keyWorks && place >= 0 && usable.length > 1 && select.matches(":focus")) {
     usable[place === 0 ? 1 : place - 1].selected = true;
     return place === 0 ? "ArrowUp" : "ArrowDown";
@@ -66,7 +75,9 @@ export function showsChoice({ id, option, label }: { id: number; option: number;
   if (findElement(option)?.ariaSelected === "true") return true;
   const list = elementOf(id);
   const around = list instanceof HTMLInputElement ? list.parentElement?.parentElement ?? list : list;
-  return fold(`${rawValue(list) ?? ""} ${visibleText(around, (part) => roleOf(part) === "listbox")}`).includes(fold(label));
+  return fold(`${rawValue(list) ?? ""} ${visibleText(around, (part) => roleOf(part) === "listbox")}`).includes(
+    fold(label),
+  );
 }
 
 export interface FileInput {

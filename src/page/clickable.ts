@@ -31,5 +31,6 @@ function isBackdrop(element: Element): boolean {
   if (element.childElementCount === 0) return false;
   const { width, height } = element.getBoundingClientRect();
   return width * height > innerWidth * innerHeight / 2 || /^(ul|ol|table|tbody|form|nav)$/.test(element.localName) ||
-    (element.parentElement === document.body && element.querySelector("a[href], button, input, select, textarea") !== null);
+    (element.parentElement === document.body &&
+      element.querySelector("a[href], button, input, select, textarea") !== null);
 }

@@ -27,13 +27,17 @@ function isLikely(element: Element): boolean {
   if (element.localName.includes("-")) return true;
   // Something that takes room although it has no children, or whose children name a slot.
   const child = element.firstElementChild;
-  return child ? child.hasAttribute("slot") : !element.textContent?.trim() && element.getBoundingClientRect().height > 0;
+  return child
+    ? child.hasAttribute("slot")
+    : !element.textContent?.trim() && element.getBoundingClientRect().height > 0;
 }
 
 /** Narrows the noted elements to those worth asking about, and says whether there are any. */
 export function hasHostsToAsk(): boolean {
   // An empty element without a box shows nothing, and is asked about once it does.
-  possible = possible.filter((element) => element.firstChild || element.getBoundingClientRect().height > 0 || styleOf(element).display === "contents");
+  possible = possible.filter((element) =>
+    element.firstChild || element.getBoundingClientRect().height > 0 || styleOf(element).display === "contents"
+  );
   if (possible.length > ASK_ALL_LIMIT) {
     const likely = possible.filter(isLikely);
     possible.forEach(markAsked);

@@ -18,7 +18,14 @@ import { isRendered, shownChildren, styleOf } from "./visibility.ts";
 const MAX_DEPTH = 1000;
 const MAX_ELEMENTS = 1_000_000;
 const FOCUSABLE = "a[href], button, input, select, textarea";
-const PROSE_TAGS = new Map([["pre", "pre"], ["code", "code"], ["strong", "strong"], ["b", "strong"], ["em", "emphasis"], ["i", "emphasis"]]);
+const PROSE_TAGS = new Map([
+  ["pre", "pre"],
+  ["code", "code"],
+  ["strong", "strong"],
+  ["b", "strong"],
+  ["em", "emphasis"],
+  ["i", "emphasis"],
+]);
 
 /** What an element takes over from those around it. */
 interface Surroundings {
@@ -51,7 +58,12 @@ export function collect(options: CollectOptions): SeenDocument {
   const top = new Siblings();
   if (root && isRendered(root)) walker.visit(root, top, { depth: 0, far: 0 }, false);
   walker.endRun(top);
-  return { title: document.title, url: location.href, nodes: top.nodes, skipped: walker.nearby?.skipped ?? { above: 0, below: 0 } };
+  return {
+    title: document.title,
+    url: location.href,
+    nodes: top.nodes,
+    skipped: walker.nearby?.skipped ?? { above: 0, below: 0 },
+  };
 }
 
 class Walker {
@@ -85,16 +97,22 @@ class Walker {
     const role = style.visibility === "visible" ? this.#roleOf(element, outer) : "";
     if (element.getAttribute("aria-hidden") === "true" && !CONTROL_ROLES.has(role) && role !== "clickable") {
       // Decoration, or the page behind a modal. Controls that can still be used stay.
-      if (!element.querySelector(FOCUSABLE) || document.querySelector(':modal, [aria-modal="true"]')?.checkVisibility()) return;
+      if (
+        !element.querySelector(FOCUSABLE) || document.querySelector(':modal, [aria-modal="true"]')?.checkVisibility()
+      ) return;
     }
     if (role) return this.#visitNode(element, role, into, around);
 
     if (element instanceof HTMLLabelElement && element.control && !this.options.prose) {
+      around.inControl = true;
       around.mute ||= nameOf(element.control).includes(tidy(element.textContent ?? "").slice(0, 40));
       this.#addHiddenControl(element, into, around);
     }
     // Items side by side, as in a flex row, read as one line.
-    const gap = (): void => inline || inRow ? void (into.text += display === "inline" || display === "contents" ? "" : " ") : this.endRun(into);
+    const gap = (): void =>
+      inline || inRow
+        ? void (into.text += display === "inline" || display === "contents" ? "" : " ")
+        : this.endRun(into);
     gap();
     this.#visitChildren(element, into, around);
     gap();
@@ -118,7 +136,10 @@ class Walker {
   #roleOf(element: Element, outer: Surroundings): string {
     const role = roleOf(element);
     if (role) return role;
-    if (this.options.prose) return PROSE_TAGS.get(element.localName) ?? (/^(block|list-item|flex|grid)$/.test(styleOf(element).display) ? "block" : "");
+    if (this.options.prose) {
+      return PROSE_TAGS.get(element.localName) ??
+        (/^(block|list-item|flex|grid)$/.test(styleOf(element).display) ? "block" : "");
+    }
     if (this.#takesClicks(element, outer)) return "clickable";
     return element !== pageScroller() && scrollDirections(element).length > 0 ? "scrollable" : "";
   }
@@ -130,13 +151,18 @@ class Walker {
   #visitNode(element: Element, role: string, into: Siblings, around: Surroundings): void {
     this.endRun(into);
     const control = CONTROL_ROLES.has(role);
-    const wantsRef = !this.options.prose && (control || role === "clickable" || role === "scrollable" || role === "canvas" ||
-      this.#takesClicks(element, around) || scrollDirections(element).length > 0);
+    const wantsRef = !this.options.prose &&
+      (control || role === "clickable" || role === "scrollable" || role === "canvas" ||
+        this.#takesClicks(element, around) || scrollDirections(element).length > 0);
     const node = this.#describe(element, role, wantsRef, around);
     if (node.value === undefined && !node.children) {
       const inner = new Siblings();
       const whole = control && role !== "listbox" && role !== "treeitem" && role !== "combobox";
-      this.#visitChildren(element, inner, { ...around, inControl: around.inControl || whole, mute: around.mute && !control });
+      this.#visitChildren(element, inner, {
+        ...around,
+        inControl: around.inControl || whole,
+        mute: around.mute && !control,
+      });
       this.endRun(inner);
       if (inner.nodes.length > 0) node.children = inner.nodes;
     }
@@ -165,7 +191,9 @@ class Walker {
     const showsText = !around.mute && !around.clipped && style.visibility === "visible";
     for (const child of children) {
       if (child.nodeType === Node.ELEMENT_NODE) this.visit(child as Element, into, around, inRow);
-      else if (child.nodeType === Node.TEXT_NODE && showsText) this.#addText((child as Text).data, element, into, around);
+      else if (child.nodeType === Node.TEXT_NODE && showsText) {
+        this.#addText((child as Text).data, element, into, around);
+      }
     }
   }
 
@@ -187,8 +215,9 @@ class Walker {
   /** A styled label stands in for its hidden checkbox, radio button or file input. */
   #addHiddenControl({ control }: HTMLLabelElement, into: Siblings, around: Surroundings): void {
     if (isRendered(control!)) return;
-    if (/^(checkbox|radio|file)$/.test((control as HTMLInputElement).type)) this.#visitNode(control!, roleOf(control!), into, around);
-    else around.mute = false;
+    if (/^(checkbox|radio|file)$/.test((control as HTMLInputElement).type)) {
+      this.#visitNode(control!, roleOf(control!), into, around);
+    } else around.mute = false;
   }
 
   #markMatch(node: SeenNode, element: Element | undefined): void {
@@ -202,7 +231,9 @@ class Walker {
   #cut(into: Siblings): void {
     this.endRun(into);
     if (into.nodes.at(-1)?.role === "note") return;
-    into.nodes.push(note(`cut: nested deeper than ${MAX_DEPTH} levels or past ${MAX_ELEMENTS} elements; use -s to look inside`));
+    into.nodes.push(
+      note(`cut: nested deeper than ${MAX_DEPTH} levels or past ${MAX_ELEMENTS} elements; use -s to look inside`),
+    );
   }
 }
 
@@ -210,11 +241,18 @@ function isClipped(element: Element, style: CSSStyleDeclaration, outerClipped = 
   const { position } = style;
   if (position === "fixed") {
     const box = element.getBoundingClientRect();
-    if (box.width > 0 && box.height > 0 && (box.right <= 0 || box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight)) return true;
+    if (
+      box.width > 0 && box.height > 0 &&
+      (box.right <= 0 || box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight)
+    ) return true;
   }
-  if (style.overflowY === "hidden" && element.clientHeight === 0 && element !== document.body && element !== document.documentElement) return true;
+  if (
+    style.overflowY === "hidden" && element.clientHeight === 0 && element !== document.body &&
+    element !== document.documentElement
+  ) return true;
   // What is positioned may escape the box that clips its parent.
-  return outerClipped && position !== "fixed" && (position !== "absolute" || !element.contains(document.elementFromPoint(...centre(element))));
+  return outerClipped && position !== "fixed" &&
+    (position !== "absolute" || !element.contains(document.elementFromPoint(...centre(element))));
 }
 
 function centre(element: Element): [number, number] {

@@ -15,7 +15,8 @@ const MAX_CARD_CHARS = 200;
 export function describe(element: Element, role: string, options: CollectOptions): SeenNode {
   const node: SeenNode = { role };
   // The content of a row or a heading follows as its children, and would cost as much again as a name.
-  const name = CONTROL_ROLES.has(role) || hasAuthorName(element) || !(NAMED_BY_CONTENT.has(role) || role === "listitem" || role === "block")
+  const name = CONTROL_ROLES.has(role) || hasAuthorName(element) ||
+      !(NAMED_BY_CONTENT.has(role) || role === "listitem" || role === "block")
     ? nameOf(element)
     : "";
   if (name) node.name = name;
@@ -24,7 +25,9 @@ export function describe(element: Element, role: string, options: CollectOptions
   const more = scrollDirections(element);
   if (more.length > 0) states.push(`more=${more.join("+")}`);
   if (element.localName === "ol" && options.prose) states.push("ordered");
-  if (CELL_ROLES.has(role) && (element as HTMLTableCellElement).colSpan > 1) states.push(`span=${(element as HTMLTableCellElement).colSpan}`);
+  if (CELL_ROLES.has(role) && (element as HTMLTableCellElement).colSpan > 1) {
+    states.push(`span=${(element as HTMLTableCellElement).colSpan}`);
+  }
   if (states.length > 0) node.states = states;
 
   const value = shownValue(element, options.reveal);
@@ -61,15 +64,21 @@ export function finish(node: SeenNode, element: Element): void {
       else text += ` ${inner.role === "text" ? inner.value : inner.name ?? ""}`;
     });
     text = squeeze(text);
-    const container = role === "treeitem" || (role === "heading" || role === "clickable") && (controls.length > 0 || text.length > MAX_CARD_CHARS);
+    const container = role === "treeitem" ||
+      (role === "heading" || role === "clickable") && (controls.length > 0 || text.length > MAX_CARD_CHARS);
     if (!container) {
       if (!node.name && text && !CONTROL_ROLES.has(role)) node.name = text;
       // A label such as "Cart" may hide the visible "3".
-      if (text && !withoutSpaces(node.name ?? "").includes(withoutSpaces(text)) && (hasAuthorName(element) || !node.name || !CONTROL_ROLES.has(role))) node.value = text;
+      if (
+        text && !withoutSpaces(node.name ?? "").includes(withoutSpaces(text)) &&
+        (hasAuthorName(element) || !node.name || !CONTROL_ROLES.has(role))
+      ) node.value = text;
       node.children = controls.length > 0 ? controls : undefined;
     }
   }
-  if (node.name || node.children?.some((child) => child.role !== "options" && child.role !== "option") || !node.identity) return;
+  if (
+    node.name || node.children?.some((child) => child.role !== "options" && child.role !== "option") || !node.identity
+  ) return;
   const hint = role === "scrollable" ? "" : hintOf(element);
   if (hint && role === "clickable") node.name = hint;
   else if (hint && hint !== node.value) (node.states ??= []).push(`hint=${quote(shorten(hint, 40))}`);

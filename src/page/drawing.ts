@@ -29,7 +29,9 @@ export function boxesToLabel({ ids, whole }: { ids: number[]; whole: boolean }):
 }
 
 /** Draws labelled boxes on an image. Boxes are in the image's pixels. */
-export async function drawLabels(args: { base64: string; type: string; quality?: number; labels: (Box & { text: string })[] }): Promise<string> {
+export async function drawLabels(
+  args: { base64: string; type: string; quality?: number; labels: (Box & { text: string })[] },
+): Promise<string> {
   const image = await createImageBitmap(new Blob([Uint8Array.from(atob(args.base64), (char) => char.charCodeAt(0))]));
   const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
   const pen = canvas.getContext("2d")!;

@@ -42,13 +42,22 @@ export function inspectField({ id, text, append }: { id: number; text: string; a
   const field = elementOf(id);
   const input = field instanceof HTMLInputElement ? field : undefined;
   const boxes = text.length > 1 ? boxesFrom(field) : [];
-  const kind = boxes.length > 1 ? "boxes" : input ? PICKED_TYPES.test(input.type) ? "picked" : "line" : field instanceof HTMLTextAreaElement ? "lines" : "rich";
+  const kind = boxes.length > 1
+    ? "boxes"
+    : input
+    ? PICKED_TYPES.test(input.type) ? "picked" : "line"
+    : field instanceof HTMLTextAreaElement
+    ? "lines"
+    : "rich";
   before = append && kind !== "boxes" && kind !== "picked" ? rawValue(field) ?? "" : "";
   const limit = kind === "boxes" ? boxes.length : (field as HTMLInputElement).maxLength ?? -1;
   let refusal: string | undefined;
   if (input && /[\r\n]/.test(text)) refusal = "holds one line, and the text has several";
-  else if (limit >= 0 && before.length + text.length > limit) refusal = `takes at most ${limit} characters, and the text would make ${before.length + text.length}`;
-  else if (input && FORMATS[input.type] && !append && !wouldAccept(input, text)) refusal = `takes ${FORMATS[input.type].replace(/^[\d#]/, "a value like $&")}`;
+  else if (limit >= 0 && before.length + text.length > limit) {
+    refusal = `takes at most ${limit} characters, and the text would make ${before.length + text.length}`;
+  } else if (input && FORMATS[input.type] && !append && !wouldAccept(input, text)) {
+    refusal = `takes ${FORMATS[input.type].replace(/^[\d#]/, "a value like $&")}`;
+  }
   return { kind, refusal, secret: isSecretField(field), empty: !rawValue(field) };
 }
 
@@ -56,7 +65,9 @@ export function inspectField({ id, text, append }: { id: number; text: string; a
 function wouldAccept(input: HTMLInputElement, text: string): boolean {
   const copy = input.cloneNode() as HTMLInputElement;
   copy.value = text;
-  return input.type === "range" ? text.trim() !== "" && Number(copy.value) === Number(text) : copy.value.toLowerCase() === text.toLowerCase().replace(/(:\d\d):00$/, input.type === "time" ? "$&" : "$1");
+  return input.type === "range"
+    ? text.trim() !== "" && Number(copy.value) === Number(text)
+    : copy.value.toLowerCase() === text.toLowerCase().replace(/(:\d\d):00$/, input.type === "time" ? "$&" : "$1");
 }
 
 /** Returns whether the element, or something inside it, took the focus. */
@@ -98,10 +109,14 @@ export function announceChange(field: Element): void {
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-export function readBack({ id, text, boxes }: { id: number; text: string; boxes: boolean }): { outcome: Outcome; value: string } {
+export function readBack(
+  { id, text, boxes }: { id: number; text: string; boxes: boolean },
+): { outcome: Outcome; value: string } {
   const field = elementOf(id);
   const value = boxes ? boxesFrom(field).map((box) => box.value).join("") : rawValue(field) ?? "";
-  const outcome = (field as HTMLElement).isContentEditable ? compareRichText(before + text, value, field.scrollHeight) : compareText(before + text, value);
+  const outcome = (field as HTMLElement).isContentEditable
+    ? compareRichText(before + text, value, field.scrollHeight)
+    : compareText(before + text, value);
   return { outcome, value: value && isSecretField(field) ? MASK : value };
 }
 

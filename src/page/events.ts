@@ -4,11 +4,13 @@ import { focusedElement } from "./flat_tree.ts";
 import { guardEvent } from "./guard.ts";
 import { isEditable } from "./states.ts";
 
-const INPUT = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput wheel drop dragend";
+const INPUT =
+  "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput wheel drop dragend";
 /** Handlers of these run as part of the input that caused them. */
 const CONSEQUENCES = "input submit reset";
 /** These come with any click, even on a dead button. */
-const INCIDENTAL = "pointerover pointerout pointermove mouseover mouseout mousemove mouseenter mouseleave focus blur focusin focusout change";
+const INCIDENTAL =
+  "pointerover pointerout pointermove mouseover mouseout mousemove mouseenter mouseleave focus blur focusin focusout change";
 const EFFECTS = "toggle copy cut play pause volumechange fullscreenchange invalid";
 
 export interface Happenings {
@@ -68,7 +70,8 @@ function onEvent(event: Event): void {
   else if (type === "scroll") {
     const scroller = target instanceof Element ? target : document.scrollingElement!;
     // A field scrolls its text back when it loses the focus.
-    happenings.effect ||= !(scroller instanceof HTMLInputElement) && happenings.scrolled.get(scroller) !== scrollPosition(scroller);
+    happenings.effect ||= !(scroller instanceof HTMLInputElement) &&
+      happenings.scrolled.get(scroller) !== scrollPosition(scroller);
   } else if (type === "focusin") happenings.effect ||= isEditable(focusedElement());
   happenings.effect ||= event.isTrusted && effectTypes.has(type);
 }
@@ -85,8 +88,12 @@ const listening = new WeakSet<EventTarget>();
 export function listenOn(target: Window | ShadowRoot): void {
   if (listening.has(target)) return;
   listening.add(target);
-  const types = target === window ? `${INPUT} ${CONSEQUENCES} ${INCIDENTAL} ${EFFECTS}` : `${CONSEQUENCES} change ${EFFECTS}`;
-  for (const type of `${types} scroll`.split(" ")) target.addEventListener(type, onEvent, { capture: true, passive: type === "wheel" });
+  const types = target === window
+    ? `${INPUT} ${CONSEQUENCES} ${INCIDENTAL} ${EFFECTS}`
+    : `${CONSEQUENCES} change ${EFFECTS}`;
+  for (const type of `${types} scroll`.split(" ")) {
+    target.addEventListener(type, onEvent, { capture: true, passive: type === "wheel" });
+  }
   if (target !== window) return;
   const { navigation } = window as { navigation?: EventTarget };
   navigation?.addEventListener("navigate", (event) => happenings?.leaving.push(event));

@@ -16,7 +16,9 @@ export function childrenOf(element: Element): Node[] {
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child: Node | null = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child: Node | null = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) {
+    children.push(child);
+  }
   return children;
 }
 
@@ -58,7 +60,11 @@ export function allElements(scope: ParentNode = document, found: Element[] = [])
 
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
-  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && inner.getRootNode() !== hit.getRootNode();) {
+  for (
+    let inner;
+    hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit &&
+    inner.getRootNode() !== hit.getRootNode();
+  ) {
     hit = inner;
   }
   return hit;

@@ -52,7 +52,14 @@ let guard: Guard | undefined;
 
 export function armGuard(order: GuardOrder): void {
   const element = order.target && elementOf(order.target.id);
-  guard = { ...order, element, until: performance.now() + BLOCK_FOR_MS, done: false, delivery: { reached: "none" }, receipt: Promise.withResolvers() };
+  guard = {
+    ...order,
+    element,
+    until: performance.now() + BLOCK_FOR_MS,
+    done: false,
+    delivery: { reached: "none" },
+    receipt: Promise.withResolvers(),
+  };
 }
 
 /** Answers as the first event reaches the target, before the page can leave or stop for a dialog. */
@@ -92,18 +99,23 @@ export function guardEvent(event: Event): boolean {
   if (delivery.reached === "all") delivery.reached = "begun";
   if (element && guard.box && element.isConnected && isRendered(element)) {
     const box = element.getBoundingClientRect();
-    delivery.shifted = !pointer || Math.hypot(box.x - guard.box.x, box.y - guard.box.y) > 2 || contains(element, actual);
+    delivery.shifted = !pointer || Math.hypot(box.x - guard.box.x, box.y - guard.box.y) > 2 ||
+      contains(element, actual);
   } else delivery.shifted = actual !== null && identify(actual).role === guard.target?.role && guard.target.role !== "";
   return false;
 }
 
 function accepts({ input, target, delivery }: Guard, element: Element, actual: Element, event: Event): boolean {
   if (input === "key") return true;
-  if (input === "text") return contains(element, actual) || codeBoxes(element as HTMLInputElement).includes(actual as HTMLInputElement);
+  if (input === "text") {
+    return contains(element, actual) || codeBoxes(element as HTMLInputElement).includes(actual as HTMLInputElement);
+  }
   if (input === "hover") return contains(element, actual) || belongsTo(element, actual);
   if (!belongsTo(element, actual)) return false;
   // The node may have been recycled for another row since it was checked.
   if (delivery.reached !== "none" && (event.type !== "click" || input !== "click")) return true;
   const now = identify(element);
-  return delivery.reached === "none" ? now.name === target!.name && now.where === target!.where : !now.where.startsWith("row ") || now.where === target!.where;
+  return delivery.reached === "none"
+    ? now.name === target!.name && now.where === target!.where
+    : !now.where.startsWith("row ") || now.where === target!.where;
 }

@@ -21,22 +21,31 @@ export function belongsTo(target: Element, hit: Element): boolean {
   for (const element of lineage(hit)) {
     if (element === target || (element as HTMLLabelElement).control === target) return true;
     if (isFrame(element)) return false;
-    const nested = isControl(element) || (!isControl(target) && isClickable(element) && leadingText(element) !== leadingText(target) && !(element as HTMLLabelElement).control);
+    const nested = isControl(element) ||
+      (!isControl(target) && isClickable(element) && leadingText(element) !== leadingText(target) &&
+        !(element as HTMLLabelElement).control);
     // A link that is all there is to a menu item is that item.
-    if (nested && !(contains(target, element) && leadingText(target) !== "" && leadingText(element) === leadingText(target))) return false;
+    if (
+      nested &&
+      !(contains(target, element) && leadingText(target) !== "" && leadingText(element) === leadingText(target))
+    ) return false;
   }
   return false;
 }
 
 /** Points of the element, and of its labels, that lie in the viewport. */
 export function* pointsOf(element: Element): Generator<Point> {
-  const boxes = [element, ...labelsOf(element)].flatMap((part) => part.checkVisibility() || part === element ? boxesOf(part).slice(0, 8) : []);
+  const boxes = [element, ...labelsOf(element)].flatMap((part) =>
+    part.checkVisibility() || part === element ? boxesOf(part).slice(0, 8) : []
+  );
   for (const box of boxes) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width < 1 || height < 1) continue;
     for (const down of FRACTIONS) {
-      for (const across of FRACTIONS) yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      for (const across of FRACTIONS) {
+        yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      }
     }
   }
 }

@@ -11,7 +11,8 @@ import { scrollDirections } from "./scrolling.ts";
 import { isRendered } from "./visibility.ts";
 
 const ROW = 'tr, li, article, [role="row"], [role="listitem"]';
-const REGION = 'dialog, form, section, fieldset, aside, [role$="dialog"], [role="region"], [role="group"], [role="tabpanel"]';
+const REGION =
+  'dialog, form, section, fieldset, aside, [role$="dialog"], [role="region"], [role="group"], [role="tabpanel"]';
 const FIELD = "input, select, textarea, [contenteditable]";
 const MAX_ROW_DEPTH = 8;
 /** Clocks and ages change while the row stays the same. */
@@ -33,7 +34,9 @@ export function identify(element: Element): Identity {
   const href = realHref(element);
   const where = `${row ?? regionOf(element)}${href ? ` to ${href}` : ""}`.trim();
   const identity: Identity = { id: idOf(element), role: roleOf(element), name: labelOf(element), where };
-  if (!row && /\d/.test(identity.name) && !hasLookalike(element) && !hasLookalike(element.parentElement)) identity.lone = true;
+  if (!row && /\d/.test(identity.name) && !hasLookalike(element) && !hasLookalike(element.parentElement)) {
+    identity.lone = true;
+  }
   return identity;
 }
 
@@ -48,7 +51,9 @@ export function check({ was, unique, reading }: { was: Identity; unique: boolean
     return { found: "same", identity: now };
   }
   if (unique) {
-    const matches = allElements().filter((other) => roleOf(other) === was.role && labelOf(other) === was.name && isRendered(other))
+    const matches = allElements().filter((other) =>
+      roleOf(other) === was.role && labelOf(other) === was.name && isRendered(other)
+    )
       .map(identify).filter(({ where }) => where === was.where);
     if (matches.length === 1) return { found: "replaced", identity: matches[0] };
   }
@@ -58,7 +63,8 @@ export function check({ was, unique, reading }: { was: Identity; unique: boolean
 /** A row is known by its like next to it, so the last one left of a list needs a second look. */
 function isInSamePlace(element: Element, now: Identity, was: Identity): boolean {
   if (now.where === was.where) return true;
-  return !now.where.startsWith("row ") && [...lineage(element)].slice(0, MAX_ROW_DEPTH).some((row) => describeRow(row, element) === was.where);
+  return !now.where.startsWith("row ") &&
+    [...lineage(element)].slice(0, MAX_ROW_DEPTH).some((row) => describeRow(row, element) === was.where);
 }
 
 function realHref(element: Element): string | undefined {
@@ -77,7 +83,9 @@ function describeRow(row: Element, element: Element): string {
 const fieldValues = perCall((row: Element): string => {
   if (!neighbours(row).some((other) => leadingText(other) === leadingText(row))) return "";
   let sum = 0;
-  for (const { value } of row.querySelectorAll("input")) for (const char of `${value}\n`) sum = (sum * 31 + char.codePointAt(0)!) % 9973;
+  for (const { value } of row.querySelectorAll("input")) {
+    for (const char of `${value}\n`) sum = (sum * 31 + char.codePointAt(0)!) % 9973;
+  }
   return sum ? ` #${sum}` : "";
 });
 
@@ -89,15 +97,20 @@ function rowOf(element: Element): string | undefined {
   for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; row = parentOf(row), depth++) {
     const declared = row.matches(ROW);
     if (link && !declared) continue;
-    const isRow = (declared && !needsTwin && leadingText(row).length < 300) || (row !== element && hasTwin(row, element));
-    if (isRow && (leadingText(row) !== leadingText(element) || row.querySelector("input"))) return describeRow(row, element);
+    const isRow = (declared && !needsTwin && leadingText(row).length < 300) ||
+      (row !== element && hasTwin(row, element));
+    if (isRow && (leadingText(row) !== leadingText(element) || row.querySelector("input"))) {
+      return describeRow(row, element);
+    }
     if (link) return undefined;
   }
   return link ? undefined : textBeforeRepeated(element);
 }
 
 function neighbours(element: Element): Element[] {
-  return [element.previousElementSibling, element.nextElementSibling].filter((other): other is Element => other?.localName === element.localName);
+  return [element.previousElementSibling, element.nextElementSibling].filter((other): other is Element =>
+    other?.localName === element.localName
+  );
 }
 
 function hasLookalike(element: Element | null): boolean {
@@ -126,7 +139,8 @@ function hasTwin(row: Element, element: Element): boolean {
 
 /** A grid may list "Ada [Delete] Bo [Delete]" with no element around each row. */
 function textBeforeRepeated(element: Element): string | undefined {
-  const isTwin = (node: Node): boolean => node instanceof Element && node.localName === element.localName && signature(node) === signature(element);
+  const isTwin = (node: Node): boolean =>
+    node instanceof Element && node.localName === element.localName && signature(node) === signature(element);
   const stretch = (step: "previousSibling" | "nextSibling"): { text: string; twin: boolean } => {
     let text = "";
     for (let node = element[step], seen = 0; node && seen < 16; node = node[step], seen++) {
@@ -142,7 +156,9 @@ function textBeforeRepeated(element: Element): string | undefined {
 const describeRegion = perCall((region: Element): string => {
   const role = roleOf(region) || "section";
   // One dialog asks "Delete Ada?" and later "Delete Bo?", with the same title and buttons.
-  if (role.endsWith("dialog") && !region.querySelector(FIELD)) return `${role} ${quote(leadingText(region).replace(TIMES, "…"))}`;
+  if (role.endsWith("dialog") && !region.querySelector(FIELD)) {
+    return `${role} ${quote(leadingText(region).replace(TIMES, "…"))}`;
+  }
   const heading = region.querySelector("h1, h2, h3, h4, legend");
   const name = hasAuthorName(region) ? nameOf(region) : heading ? leadingText(heading) : "";
   // A count in brackets changes while the region stays the same.

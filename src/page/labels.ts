@@ -5,7 +5,8 @@ import { childrenOf } from "./flat_tree.ts";
 import { perCall } from "./memo.ts";
 import { accessibleName } from "./names.ts";
 
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|ri|bx|pi|cil|glyphicon|icon|icons|ico|lucide|feather|octicon|codicon|anticon)[-_]+([a-z][\w-]*)/g;
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|ti|ri|bx|pi|cil|glyphicon|icon|icons|ico|lucide|feather|octicon|codicon|anticon)[-_]+([a-z][\w-]*)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|button|btn|wrapper)$/;
 const NOT_TEXT = /^(script|style|textarea|select|template)$/;
 
@@ -30,17 +31,27 @@ export const leadingText = perCall((element: Element): string => {
   return tidy(text);
 });
 
+/** A field's class is about its looks; an icon's often says what it does. */
+function ownClues(element: Element): string[] {
+  if (!element.matches("input, select, textarea")) return ["name", "data-action", "data-testid", "id", "href", "class"];
+  return [...element.matches("[type=radio], [type=checkbox]") ? ["value"] : [], "name", "data-testid", "id"];
+}
+
 /** A clue to the purpose of something that has no name, such as the name of its icon. */
 export function hintOf(element: Element): string {
   const parts = [element, ...[...element.querySelectorAll("*")].slice(0, 8)];
-  const first = (read: (part: Element) => string | null | undefined): string | undefined => parts.map(read).find(Boolean) ?? undefined;
-  const attribute = (...names: string[]) => (part: Element) => names.map((name) => part.getAttribute(name)).find(Boolean);
+  const first = (read: (part: Element) => string | null | undefined): string | undefined =>
+    parts.map(read).find(Boolean) ?? undefined;
+  const attribute = (...names: string[]) => (part: Element) =>
+    names.map((name) => part.getAttribute(name)).find(Boolean);
   const hint = first(attribute("title", "aria-label", "alt", "data-tooltip", "data-bs-title", "data-original-title")) ??
     first((part) => part.localName === "title" ? part.textContent : undefined) ??
     first(attribute("data-icon", "icon", "data-feather", "data-lucide")) ??
-    first((part) => [...(part.getAttribute("class") ?? "").matchAll(ICON_CLASS)].find(([, name]) => !ICON_STYLES.test(name))?.[1]) ??
+    first((part) =>
+      [...(part.getAttribute("class") ?? "").matchAll(ICON_CLASS)].find(([, name]) => !ICON_STYLES.test(name))?.[1]
+    ) ??
     first((part) => part.localName === "use" ? attribute("href", "xlink:href")(part)?.split("#")[1] : undefined) ??
     first((part) => /([\w-]+)\.(?:png|svg|gif|jpe?g|webp)(?:$|\?)/.exec(part.getAttribute("src") ?? "")?.[1]) ??
-    (leadingText(element) || attribute("name", "data-action", "data-testid", "id", "href", "class")(element));
+    (leadingText(element) || attribute(...ownClues(element))(element));
   return shorten(tidy(hint ?? ""), 40);
 }

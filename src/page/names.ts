@@ -32,10 +32,10 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return "labels" in element ? labelsIn(element.getRootNode()).get(element) ?? [] : [];
 }
 
-/** The name as specified, in which only ASCII white space collapses. */
+/** The name as specified: inside it, only ASCII white space collapses. */
 export function accessibleName(element: Element): string {
   const walk: Walk = { root: element, visited: new Set() };
-  return textOf(element, walk, false).replace(/[ \t\n\r\f]+/g, " ").replace(/^ | $/g, "");
+  return textOf(element, walk, false).replace(/[ \t\n\r\f]+/g, " ").trim();
 }
 
 function isBlank(text: string): boolean {
@@ -68,7 +68,9 @@ function textOf(element: Element, walk: Walk, nested: boolean): string {
   const content = nested || NAMED_BY_CONTENT.has(role) ? contentOf(element, walk) : "";
   if (!isBlank(content)) return content;
   // 2I
-  const tooltip = nested && !role && !walk.referenced && element.localName === "img" ? "" : element.getAttribute("title");
+  const tooltip = nested && !role && !walk.referenced && element.localName === "img"
+    ? ""
+    : element.getAttribute("title");
   return tooltip || element.getAttribute("placeholder") || element.getAttribute("aria-placeholder") || content;
 }
 
@@ -78,8 +80,12 @@ function isHidden(element: Element): boolean {
 
 function embeddedValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(" ");
-  const value = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element.value : undefined;
-  if (RANGE_ROLES.has(role)) return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? value;
+  const value = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
+    ? element.value
+    : undefined;
+  if (RANGE_ROLES.has(role)) {
+    return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? value;
+  }
   if (role === "textbox" || role === "searchbox" || role === "combobox") {
     return isSecretField(element) ? "" : value ?? element.textContent ?? "";
   }
@@ -150,12 +156,15 @@ function childText(child: Element, walk: Walk): string {
   if (!walk.referenced && (NOT_IN_NAMES.has(role) || (role === "group" && child.hasAttribute("role")))) return "";
   // Something invisible has no name of its own, but its children may be visible again.
   const text = walk.hidden || visibility === "visible" ? textOf(child, walk, true) : contentOf(child, walk);
-  const inline = (display === "inline" || display === "contents") && role !== "img" && !child.hasAttribute("aria-label");
+  const inline = (display === "inline" || display === "contents") && role !== "img" &&
+    !child.hasAttribute("aria-label");
   return inline || (text === "" && display.startsWith("inline")) ? text : ` ${text} `;
 }
 
 function transformed(text: string, transform: string): string {
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
-  return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase()) : text;
+  return transform === "capitalize"
+    ? text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase())
+    : text;
 }

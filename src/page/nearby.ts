@@ -22,7 +22,9 @@ export class Nearby {
   #onTheWay = new Set<Element>();
 
   constructor() {
-    const points = [0.02, 0.5, 0.98].flatMap((x) => [0.02, 0.5, 0.98].map((y) => elementAt(x * innerWidth, y * innerHeight)));
+    const points = [0.02, 0.5, 0.98].flatMap((x) =>
+      [0.02, 0.5, 0.98].map((y) => elementAt(x * innerWidth, y * innerHeight))
+    );
     for (const element of [...this.#wanted, ...points, focusedElement()]) {
       for (const outer of lineage(element)) this.#onTheWay.add(outer);
     }
@@ -34,7 +36,11 @@ export class Nearby {
 
   skips(element: Element, box: DOMRect): boolean {
     if (box.height === 0 || this.#onTheWay.has(element)) return false;
-    const side = box.bottom < -SCREENS_ABOVE * innerHeight ? "above" : box.top > (1 + SCREENS_BELOW) * innerHeight ? "below" : undefined;
+    const side = box.bottom < -SCREENS_ABOVE * innerHeight
+      ? "above"
+      : box.top > (1 + SCREENS_BELOW) * innerHeight
+      ? "below"
+      : undefined;
     if (side) this.skipped[side]++;
     return side !== undefined;
   }

@@ -13,7 +13,12 @@ import { isRendered, isVisible } from "./visibility.ts";
 
 export type Query =
   | { by: "css" | "xpath"; value: string }
-  | { by: "role" | "text" | "label" | "placeholder" | "alt" | "title" | "testid"; value: string; name?: string; exact?: boolean };
+  | {
+    by: "role" | "text" | "label" | "placeholder" | "alt" | "title" | "testid";
+    value: string;
+    name?: string;
+    exact?: boolean;
+  };
 
 export interface Matches {
   total: number;
@@ -32,7 +37,9 @@ export function query(wanted: Query): Matches {
   try {
     matches = search(wanted, elements);
   } catch (error) {
-    if (error instanceof DOMException && error.name === "SyntaxError") return { total: 0, visible: 0, first: [], invalid: true };
+    if (error instanceof DOMException && error.name === "SyntaxError") {
+      return { total: 0, visible: 0, first: [], invalid: true };
+    }
     throw error;
   }
   for (const element of elements) {
@@ -44,37 +51,64 @@ export function query(wanted: Query): Matches {
     if ((isVisible(element) || labelsOf(element).some(isVisible)) && visible.push(element) >= 200) break;
   }
   // "Save" means the button of that name, not "Save as" next to it.
-  const exact = new Set("name" in wanted || wanted.by === "text" || wanted.by === "label" ? search({ ...wanted, exact: true } as Query, visible) : []);
+  const exact = new Set(
+    "name" in wanted || wanted.by === "text" || wanted.by === "label"
+      ? search({ ...wanted, exact: true } as Query, visible)
+      : [],
+  );
   const first = [...new Set([...exact, ...visible, ...matches.slice(0, LISTED)])].slice(0, LISTED);
   return {
     total: matches.length,
     visible: visible.length,
-    first: first.map((element) => ({ ...identify(element), visible: visible.includes(element), exact: exact.has(element) })),
+    first: first.map((element) => ({
+      ...identify(element),
+      visible: visible.includes(element),
+      exact: exact.has(element),
+    })),
   };
 }
 
 function search(wanted: Query, elements: Element[]): Element[] {
   const { value } = wanted;
   if (wanted.by === "css") {
-    return [document, ...elements.flatMap((element) => shadowOf(element) ?? [])].flatMap((root) => [...root.querySelectorAll(value)]);
+    return [document, ...elements.flatMap((element) => shadowOf(element) ?? [])].flatMap((
+      root,
+    ) => [...root.querySelectorAll(value)]);
   }
   if (wanted.by === "xpath") {
     const result = document.evaluate(value, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).filter((node) => node instanceof Element);
+    return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index)).filter((node) =>
+      node instanceof Element
+    );
   }
   const { exact, name } = wanted as { exact?: boolean; name?: string };
-  const matches = (text: string | null, sought = value): boolean => text !== null && (exact ? tidy(text) === tidy(sought) : fold(text).includes(fold(sought)));
+  const matches = (text: string | null, sought = value): boolean =>
+    text !== null && (exact ? tidy(text) === tidy(sought) : fold(text).includes(fold(sought)));
   switch (wanted.by) {
     case "role":
-      return elements.filter((element) => roleOf(element) === value.toLowerCase() && isRendered(element) && (name === undefined || matches(nameOf(element), name)));
+      return elements.filter((element) =>
+        roleOf(element) === value.toLowerCase() && isRendered(element) &&
+        (name === undefined || matches(nameOf(element), name))
+      );
     case "label":
-      return elements.filter((element) => (labelsOf(element).length > 0 || hasAuthorName(element)) && matches(nameOf(element)));
+      return elements.filter((element) =>
+        (labelsOf(element).length > 0 || hasAuthorName(element)) && matches(nameOf(element))
+      );
     case "testid":
       return elements.filter((element) => element.getAttribute("data-testid") === value);
     case "text": {
-      const textOf = (element: Element): string | null => element.matches("input[type=submit], input[type=button]") ? nameOf(element) : element.textContent;
-      const holders = new Set(elements.filter((element) => !element.matches("html, head, head *, script, style, textarea") && matches(textOf(element))));
-      return [...holders].filter((element) => ![...element.children].some((child) => holders.has(child) || (child.localName === "script" && matches(child.textContent))));
+      const textOf = (element: Element): string | null =>
+        element.matches("input[type=submit], input[type=button]") ? nameOf(element) : element.textContent;
+      const holders = new Set(
+        elements.filter((element) =>
+          !element.matches("html, head, head *, script, style, textarea") && matches(textOf(element))
+        ),
+      );
+      return [...holders].filter((element) =>
+        ![...element.children].some((child) =>
+          holders.has(child) || (child.localName === "script" && matches(child.textContent))
+        )
+      );
     }
     default:
       return elements.filter((element) => matches(element.getAttribute(wanted.by)));

@@ -25,7 +25,8 @@ export function compareRichText(entered: string, held: string, heightPx: number)
   const [sent, kept] = [asParagraphs(entered), asParagraphs(held)];
   if (sent === kept) return "exact";
   // An editor that draws only some lines still keeps room for all of them.
-  const roomForAll = heightPx >= sent.split("\n").length * MIN_LINE_PX && kept.split("\n").length * MAX_LINE_PX < heightPx;
+  const roomForAll = heightPx >= sent.split("\n").length * MIN_LINE_PX &&
+    kept.split("\n").length * MAX_LINE_PX < heightPx;
   return kept !== "" && sent.endsWith(`\n${kept}`) && roomForAll ? "tail" : compareText(entered, held);
 }
 
@@ -33,12 +34,16 @@ export function compareText(entered: string, held: string): Outcome {
   if (entered === held) return "exact";
   const [wanted, got] = [amount(entered), amount(held)];
   // "1.5" and "15", or "-5" and "5", have the same digits and are other amounts.
-  if (wanted !== undefined && (got !== undefined || /^-|\./.test(entered))) return wanted === got ? "reformatted" : "rejected";
+  if (wanted !== undefined && (got !== undefined || /^-|\./.test(entered))) {
+    return wanted === got ? "reformatted" : "rejected";
+  }
   const [sent, kept] = [essence(entered), essence(held)];
   // A phone mask may put its country code in front.
   const prefixed = /^\+\d/.test(held) && sent.length >= 6 && kept.endsWith(sent) && kept.length - sent.length <= 3;
   if (/^\d+$/.test(sent)) return sent === kept || prefixed ? "reformatted" : "rejected";
   // In words, as in an address or in code, punctuation has a meaning.
   const words = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
-  return words(entered) === words(held) || words(entered) === words(held).replaceAll("-", "") ? "reformatted" : "rejected";
+  return words(entered) === words(held) || words(entered) === words(held).replaceAll("-", "")
+    ? "reformatted"
+    : "rejected";
 }

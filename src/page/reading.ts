@@ -37,7 +37,11 @@ function holdsSecret(element: Element): boolean {
 
 export function readText({ id, reveal }: Reading): Read {
   const element = elementOf(id);
-  return unlessSecret(element, rawValue(element) ?? (isRendered(element) ? visibleText(element).trimEnd() : element.textContent?.trim()), reveal);
+  return unlessSecret(
+    element,
+    rawValue(element) ?? (isRendered(element) ? visibleText(element).trimEnd() : element.textContent?.trim()),
+    reveal,
+  );
 }
 
 export function readValue({ id, reveal }: Reading): Read {
@@ -63,7 +67,9 @@ export function readHtml({ id, reveal }: Reading): string {
     const secret = holdsSecret(original);
     if (secret && original.textContent) copies[index].textContent = MASK;
     for (const attribute of copies[index].attributes) {
-      if (attribute.value && (isSecretName(attribute.name) || (secret && /^(value|content)$/.test(attribute.name)))) attribute.value = MASK;
+      if (attribute.value && (isSecretName(attribute.name) || (secret && /^(value|content)$/.test(attribute.name)))) {
+        attribute.value = MASK;
+      }
     }
   });
   return copy.innerHTML;
@@ -76,7 +82,11 @@ export function readBox({ id }: Reading): { x: number; y: number; width: number;
 
 export function readStates({ id }: Reading): { visible: boolean; enabled: boolean; checked?: boolean | "mixed" } {
   const element = elementOf(id);
-  return { visible: isVisible(element), enabled: !whyDisabled(element), checked: checkedState(intended(element, "toggle")) };
+  return {
+    visible: isVisible(element),
+    enabled: !whyDisabled(element),
+    checked: checkedState(intended(element, "toggle")),
+  };
 }
 
 /** Those of the elements that are still rendered. */
@@ -90,14 +100,18 @@ export function readTable({ id, reveal }: Reading): { rows: string[][]; hasHeade
   const inside = allElements(elementOf(id));
   const table = [elementOf(id), ...inside].find(isTable);
   if (!table) return undefined;
-  const rowElements = inside.filter((row) => roleOf(row) === "row" && closest(parentOf(row), isTable) === table && isRendered(row));
+  const rowElements = inside.filter((row) =>
+    roleOf(row) === "row" && closest(parentOf(row), isTable) === table && isRendered(row)
+  );
   const rows: string[][] = rowElements.map(() => []);
   rowElements.forEach((row, top) => {
     let left = 0;
     for (const cell of cellsOf(row)) {
       while (rows[top][left] !== undefined) left++;
       const { rowSpan = 1, colSpan = 1 } = cell as HTMLTableCellElement;
-      const fields = [...cell.querySelectorAll("input:not([type=hidden]), select, textarea")].map((field) => shownValue(field, reveal) ?? checkedState(field) ?? "");
+      const fields = [...cell.querySelectorAll("input:not([type=hidden]), select, textarea")].map((field) =>
+        shownValue(field, reveal) ?? checkedState(field) ?? ""
+      );
       const text = [visibleText(cell).trim(), ...fields].join(" ").trim();
       for (const spanned of rows.slice(top, rowSpan === 0 ? undefined : top + rowSpan)) {
         for (let across = 0; across < Math.min(colSpan, MAX_SPAN); across++) spanned[left + across] = text;
@@ -106,7 +120,8 @@ export function readTable({ id, reveal }: Reading): { rows: string[][]; hasHeade
   });
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
   const first = rowElements[0];
-  const hasHeader = first !== undefined && (first.closest("thead") !== null || cellsOf(first).every((cell) => roleOf(cell).endsWith("header")));
+  const hasHeader = first !== undefined &&
+    (first.closest("thead") !== null || cellsOf(first).every((cell) => roleOf(cell).endsWith("header")));
   return { rows: rows.map((row) => Array.from({ length: width }, (_, index) => row[index] ?? "")), hasHeader };
 }
 
@@ -124,12 +139,20 @@ export function searchText({ text }: { text: string }): { found: boolean; closes
   const needle = fold(text);
   const lines = shown.split("\n").map(squeeze).filter(Boolean);
   const words = needle.split(" ");
-  const score = (line: string): number => line.toLowerCase().includes(needle) ? Infinity : words.filter((word) => line.toLowerCase().includes(word)).length;
+  const score = (line: string): number =>
+    line.toLowerCase().includes(needle) ? Infinity : words.filter((word) => line.toLowerCase().includes(word)).length;
   const ranked = lines.map((line) => ({ line, score: score(line) })).sort((a, b) => b.score - a.score);
   return { found: fold(shown).includes(needle), closest: ranked.slice(0, 3).map(({ line }) => line) };
 }
 
-export function pageFacts(): { title: string; url: string; readyState: string; view: { x: number; y: number; width: number; height: number }; size: { width: number; height: number }; pixelRatio: number } {
+export function pageFacts(): {
+  title: string;
+  url: string;
+  readyState: string;
+  view: { x: number; y: number; width: number; height: number };
+  size: { width: number; height: number };
+  pixelRatio: number;
+} {
   const { scrollWidth, scrollHeight } = document.documentElement ?? { scrollWidth: 0, scrollHeight: 0 };
   return {
     title: document.title,

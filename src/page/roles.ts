@@ -14,10 +14,12 @@ export const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcel
 
 export const RANGE_ROLES = words("meter progressbar scrollbar slider spinbutton");
 
-const OTHER_ROLES = words(`alert alertdialog application article banner blockquote caption code complementary contentinfo
+const OTHER_ROLES = words(
+  `alert alertdialog application article banner blockquote caption code complementary contentinfo
   definition deletion dialog directory document emphasis feed figure form generic grid group img insertion list listitem
   log main mark marquee math menu menubar navigation note paragraph radiogroup region rowgroup search separator status
-  strong subscript superscript table tablist tabpanel term time timer toolbar tree treegrid`);
+  strong subscript superscript table tablist tabpanel term time timer toolbar tree treegrid`,
+);
 
 const SYNONYMS = new Map([["image", "img"], ["presentation", "none"], ["none", "none"]]);
 const DOCUMENT_LINKS = /^doc-(backlink|biblioref|glossref|noteref)$/;
@@ -85,7 +87,9 @@ function implicitRole(element: Element): string {
     case "summary":
       return element.parentElement?.localName === "details" ? "button" : "";
     case "img":
-      return element.getAttribute("alt") === "" && !hasAuthorName(element) && !element.hasAttribute("title") ? "" : "img";
+      return element.getAttribute("alt") === "" && !hasAuthorName(element) && !element.hasAttribute("title")
+        ? ""
+        : "img";
     case "svg":
       return hasAuthorName(element) || element.querySelector(":scope > title") ? "img" : "";
     case "header":
@@ -101,7 +105,9 @@ function implicitRole(element: Element): string {
     case "td":
       return "cell";
     case "th":
-      return element.getAttribute("scope") === "row" || element.nextElementSibling?.localName === "td" ? "rowheader" : "columnheader";
+      return element.getAttribute("scope") === "row" || element.nextElementSibling?.localName === "td"
+        ? "rowheader"
+        : "columnheader";
     default:
       return BY_TAG.get(tag) ?? "";
   }

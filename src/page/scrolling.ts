@@ -41,7 +41,9 @@ function scrollsAlong(element: Element, direction: Direction): boolean {
 }
 
 /** The best container of this document, with a rank by which those of several frames compare. */
-export function mainScroller({ direction, from }: { direction: Direction; from?: number }): { id: number; rank: number } | undefined {
+export function mainScroller(
+  { direction, from }: { direction: Direction; from?: number },
+): { id: number; rank: number } | undefined {
   if (from !== undefined) {
     const start = elementOf(from);
     if (isFrame(start)) announceFrame(start);
@@ -49,9 +51,13 @@ export function mainScroller({ direction, from }: { direction: Direction; from?:
     return scroller && { id: idOf(scroller), rank: 1 };
   }
   announceAllFrames();
-  const ranked = allElements().filter((element) => element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth)
+  const ranked = allElements().filter((element) =>
+    element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth
+  )
     .filter((element) => scrollsAlong(element, direction) && isRendered(element)).map((element) => {
-      const box = element === pageScroller() ? new DOMRect(0, 0, innerWidth, innerHeight) : element.getBoundingClientRect();
+      const box = element === pageScroller()
+        ? new DOMRect(0, 0, innerWidth, innerHeight)
+        : element.getBoundingClientRect();
       const area = Math.max(0, Math.min(box.right, innerWidth) - Math.max(box.left, 0)) *
         Math.max(0, Math.min(box.bottom, innerHeight) - Math.max(box.top, 0));
       // What lies behind a modal is not what the caller is looking at.
@@ -61,7 +67,9 @@ export function mainScroller({ direction, from }: { direction: Direction; from?:
   return best && { id: idOf(best.element), rank: best.rank };
 }
 
-export function scrollBy({ id, direction, pixels }: { id: number; direction: Direction; pixels?: number }): { moved: number; position: number; end: number; page: boolean } {
+export function scrollBy(
+  { id, direction, pixels }: { id: number; direction: Direction; pixels?: number },
+): { moved: number; position: number; end: number; page: boolean } {
   const element = elementOf(id);
   const vertical = direction === "up" || direction === "down";
   const position = (): number => Math.round(vertical ? element.scrollTop : element.scrollLeft);
@@ -69,5 +77,10 @@ export function scrollBy({ id, direction, pixels }: { id: number; direction: Dir
   const before = position();
   const distance = (pixels ?? Math.round(size * 0.8)) * (direction === "up" || direction === "left" ? -1 : 1);
   element.scrollBy({ [vertical ? "top" : "left"]: distance, behavior: "instant" });
-  return { page: element === pageScroller(), moved: Math.abs(position() - before), position: position(), end: (vertical ? element.scrollHeight : element.scrollWidth) - size };
+  return {
+    page: element === pageScroller(),
+    moved: Math.abs(position() - before),
+    position: position(),
+    end: (vertical ? element.scrollHeight : element.scrollWidth) - size,
+  };
 }

@@ -18,11 +18,15 @@ export function rememberSecretField(element: Element): void {
 
 export function isSecretField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   if (known.has(element)) return true;
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) || !TEXT_TYPES.test(element.type)) return false;
+  if (
+    !(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) || !TEXT_TYPES.test(element.type)
+  ) return false;
   const labels = [...labelsOf(element), ...referenced(element, "aria-labelledby")].map((label) => label.textContent);
   const secret = element.type === "password" || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
     styleOf(element).getPropertyValue("-webkit-text-security") !== "none" || codeBoxes(element).length > 0 ||
-    [element.name, element.id, element.placeholder, element.ariaLabel, ...labels].some((name) => name && isSecretName(name.trim()));
+    [element.name, element.id, element.placeholder, element.ariaLabel, ...labels].some((name) =>
+      name && isSecretName(name.trim())
+    );
   if (secret) known.add(element);
   return secret;
 }

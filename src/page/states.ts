@@ -12,12 +12,18 @@ import { isInert } from "./visibility.ts";
 export const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 export const NOT_TEXT_TYPES = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
 
-const anyDisabling = perCall((root: Node) => root !== document || document.querySelector('[aria-disabled="true"], [inert]') !== null);
+const anyDisabling = perCall((root: Node) =>
+  root !== document || document.querySelector('[aria-disabled="true"], [inert]') !== null
+);
 
 export function whyDisabled(element: Element): string | undefined {
-  if (element.matches(":disabled")) return element.hasAttribute("disabled") ? "is disabled" : "is in a disabled fieldset or group";
+  if (element.matches(":disabled")) {
+    return element.hasAttribute("disabled") ? "is disabled" : "is in a disabled fieldset or group";
+  }
   if (!anyDisabling(element.getRootNode())) return undefined;
-  if (closest(element, (outer) => outer.hasAttribute("aria-disabled"))?.ariaDisabled === "true") return "is disabled (aria-disabled)";
+  if (closest(element, (outer) => outer.hasAttribute("aria-disabled"))?.ariaDisabled === "true") {
+    return "is disabled (aria-disabled)";
+  }
   return isInert(element) ? "is inert" : undefined;
 }
 
@@ -42,14 +48,20 @@ export function statesOf(element: Element, role: string): string[] {
   if (role === "heading") states.push(`level=${Number(element.ariaLevel) || Number(element.localName[1]) || 2}`);
   if (role.endsWith("dialog")) flag("modal", element.matches(":modal") || element.ariaModal);
   if (role === "columnheader" && /^(a|de)scending$/.test(element.ariaSort ?? "")) states.push(element.ariaSort!);
-  if (!CONTROL_ROLES.has(role) && !element.hasAttribute("aria-selected") && !element.hasAttribute("aria-expanded")) return states;
+  if (!CONTROL_ROLES.has(role) && !element.hasAttribute("aria-selected") && !element.hasAttribute("aria-expanded")) {
+    return states;
+  }
 
   const input = element instanceof HTMLInputElement ? element : undefined;
-  if (input && (input.type === "file" || (PICKED_TYPES.test(input.type) && role === "textbox"))) states.push(input.type);
+  if (input && (input.type === "file" || (PICKED_TYPES.test(input.type) && role === "textbox"))) {
+    states.push(input.type);
+  }
   flag("checked", checkedState(element));
   flag("pressed", element.ariaPressed);
   flag("selected", element instanceof HTMLOptionElement ? element.selected : element.ariaSelected);
-  const expanded = element.localName === "summary" ? String(element.parentElement?.hasAttribute("open")) : element.ariaExpanded;
+  const expanded = element.localName === "summary"
+    ? String(element.parentElement?.hasAttribute("open"))
+    : element.ariaExpanded;
   if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
   flag("current", (element.ariaCurrent ?? "false") !== "false");
   flag("required", (element as HTMLInputElement).required || element.ariaRequired);
@@ -62,7 +74,9 @@ export function statesOf(element: Element, role: string): string[] {
 /** What a field holds. Nothing for what is no field. */
 export function rawValue(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
-  if (element instanceof HTMLInputElement && element.type === "file") return [...element.files ?? []].map(({ name }) => name).join(", ");
+  if (element instanceof HTMLInputElement && element.type === "file") {
+    return [...element.files ?? []].map(({ name }) => name).join(", ");
+  }
   if (element instanceof HTMLInputElement) return NOT_TEXT_TYPES.test(element.type) ? undefined : element.value;
   if (element instanceof HTMLTextAreaElement) return element.value;
   // Editors draw their placeholders as parts that cannot be edited.

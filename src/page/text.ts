@@ -9,8 +9,8 @@ const KEPT_SPACE = "\u0001";
 
 export function visibleText(element: Element, skip?: (element: Element) => boolean): string {
   return rawText(element, skip)
-    // deno-lint-ignore no-control-regex
-    .replace(/ +/g, " ").replace(/ ?([\0\n\t]) ?/g, "$1").replace(/\t\0/g, EDGE).replace(/^[\0 ]+|[\0 ]+$/g, "").replace(/\n?\0+/g, "\n")
+    .replace(/ +/g, " ").replace(/ ?([\0\n\t]) ?/g, "$1").replace(/\t\0/g, EDGE).replace(/^[\0 ]+|[\0 ]+$/g, "")
+    .replace(/\n?\0+/g, "\n")
     .replaceAll(KEPT_SPACE, " ");
 }
 
@@ -22,9 +22,13 @@ function rawText(element: Element, skip?: (element: Element) => boolean): string
   for (const child of shownChildren(element)) {
     if (child instanceof Element) text += skip?.(child) ? "" : rawText(child, skip);
     else if (child instanceof Text && visibility === "visible") {
-      text += /^(pre|break)/.test(whiteSpace) ? child.data.replaceAll(" ", KEPT_SPACE) : child.data.replace(/[\t\n\r]/g, " ");
+      text += /^(pre|break)/.test(whiteSpace)
+        ? child.data.replaceAll(" ", KEPT_SPACE)
+        : child.data.replace(/[\t\n\r]/g, " ");
     }
   }
   if (display === "table-cell") return `${text}\t`;
-  return display.startsWith("inline") || display === "contents" || display.startsWith("ruby") ? text : EDGE + text + EDGE;
+  return display.startsWith("inline") || display === "contents" || display.startsWith("ruby")
+    ? text
+    : EDGE + text + EDGE;
 }

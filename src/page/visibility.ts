@@ -40,7 +40,9 @@ function hasArea({ width, height }: DOMRect): boolean {
 export function shownChildren(element: Element): Node[] {
   switch (element.localName) {
     case "details":
-      return (element as HTMLDetailsElement).open ? childrenOf(element) : [...element.querySelectorAll(":scope > summary")].slice(0, 1);
+      return (element as HTMLDetailsElement).open
+        ? childrenOf(element)
+        : [...element.querySelectorAll(":scope > summary")].slice(0, 1);
     case "audio":
     case "video":
     case "iframe":

@@ -38,7 +38,9 @@ export class Browsers {
   accept(transport: Transport): void {
     const route: ExtensionRoute = new ExtensionRoute(transport, ({ protocol, name, profile, instance }) => {
       this.#sawOutdated = protocol !== EXTENSION_PROTOCOL;
-      if (this.#sawOutdated) throw new TabwireError("no_browser", "The extension is from another version.", RELOAD_HINT);
+      if (this.#sawOutdated) {
+        throw new TabwireError("no_browser", "The extension is from another version.", RELOAD_HINT);
+      }
       const taken = [...this.#connected].map((other) => other.name);
       let unique = name;
       for (let suffix = 2; taken.includes(unique); suffix++) unique = `${name}-${suffix}`;
@@ -70,13 +72,23 @@ export class Browsers {
     const first = existsSync(this.home.extension)
       ? "Start your browser with the tabwire extension loaded (`tabwire setup` shows how)"
       : "Run `tabwire setup` to use your own";
-    throw new TabwireError("no_browser", "No browser is connected.", `${first}, or add --launch chromium for a throw-away one.`);
+    throw new TabwireError(
+      "no_browser",
+      "No browser is connected.",
+      `${first}, or add --launch chromium for a throw-away one.`,
+    );
   }
 
-  async launch(wanted: { executablePath?: string; headed: boolean }, { cwd, env }: Origin, deadline: Deadline): Promise<LaunchedRoute> {
+  async launch(
+    wanted: { executablePath?: string; headed: boolean },
+    { cwd, env }: Origin,
+    deadline: Deadline,
+  ): Promise<LaunchedRoute> {
     const executable = wanted.executablePath ? resolve(cwd, wanted.executablePath) : findChromium(env);
     if (!executable || !existsSync(executable)) {
-      const cause = executable ? `There is no program at ${executable}.` : "No Chrome, Chromium, Edge or Brave was found.";
+      const cause = executable
+        ? `There is no program at ${executable}.`
+        : "No Chrome, Chromium, Edge or Brave was found.";
       throw new TabwireError("no_browser", cause, "Install one, or give its path with --executable-path.");
     }
     deadline.step = "launching the browser";
@@ -92,7 +104,7 @@ export class Browsers {
     }
   }
 
-  async closeLaunched(): Promise<void> {
+  async close(): Promise<void> {
     await Promise.all([...this.#launched].map((route) => route.stop()));
   }
 }

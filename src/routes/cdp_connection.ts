@@ -43,7 +43,9 @@ export class CdpConnection {
     if (message.method !== "Target.detachedFromTarget") return;
     // The browser never answers what a detached session left open.
     for (const [id, call] of this.#pending) {
-      if (call.sessionId === message.params.sessionId) this.#settle({ id, error: { code: -32001, message: "Target closed" } });
+      if (call.sessionId === message.params.sessionId) {
+        this.#settle({ id, error: { code: -32001, message: "Target closed" } });
+      }
     }
   }
 

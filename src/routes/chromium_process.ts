@@ -47,7 +47,11 @@ export function launchChromium({ executable, headed, env }: LaunchSettings, scra
   // Chromium refuses to run as root with its sandbox.
   if (process.getuid?.() === 0) flags.push("--no-sandbox");
   const windows = process.platform === "win32";
-  const child = spawn(executable, flags, { env, detached: !windows, stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
+  const child = spawn(executable, flags, {
+    env,
+    detached: !windows,
+    stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+  });
   const [, , errors, input, output] = child.stdio as unknown as [null, null, Readable, Writable, Readable];
 
   let said = "";
@@ -78,8 +82,16 @@ export function launchChromium({ executable, headed, env }: LaunchSettings, scra
     kill();
     transport.onClose?.(
       answered
-        ? new TabwireError("no_browser", "The launched browser has exited.", "Pass --launch chromium to start a new one.")
-        : new TabwireError("no_browser", `${executable} did not start: ${cause}.`, "Give a Chromium with --executable-path."),
+        ? new TabwireError(
+          "no_browser",
+          "The launched browser has exited.",
+          "Pass --launch chromium to start a new one.",
+        )
+        : new TabwireError(
+          "no_browser",
+          `${executable} did not start: ${cause}.`,
+          "Give a Chromium with --executable-path.",
+        ),
     );
     await rm(folder, { recursive: true, force: true, maxRetries: 10 }).catch(ignore);
   });
@@ -96,5 +108,6 @@ export function launchChromium({ executable, headed, env }: LaunchSettings, scra
 
 function lastComplaint(stderr: string): string | undefined {
   const lines = stderr.trim().split("\n");
-  return (lines.find((line) => /display|sandbox/i.test(line)) ?? lines.at(-1))?.replace(/^\[.*?\] |\.$/g, "") || undefined;
+  return (lines.find((line) => /display|sandbox/i.test(line)) ?? lines.at(-1))?.replace(/^\[.*?\] |\.$/g, "") ||
+    undefined;
 }

@@ -8,7 +8,11 @@ import type { BrowserHubApi, ExtensionApi, Hello } from "./extension_protocol.ts
 import type { Attachment, Route, TabInfo } from "./route.ts";
 
 function browserLost(): TabwireError {
-  return new TabwireError("no_browser", "The browser disconnected.", "Check that it is running, then look at the page again.");
+  return new TabwireError(
+    "no_browser",
+    "The browser disconnected.",
+    "Check that it is running, then look at the page again.",
+  );
 }
 
 export class ExtensionRoute implements Route {

@@ -38,7 +38,11 @@ export class LaunchedRoute implements Route {
   async start(): Promise<void> {
     await Promise.all([
       this.#cdp.send("Target.setDiscoverTargets", { discover: true, filter: [{ type: "page" }] }),
-      this.#cdp.send("Browser.setDownloadBehavior", { behavior: "allowAndName", downloadPath: this.browser.downloads, eventsEnabled: true }),
+      this.#cdp.send("Browser.setDownloadBehavior", {
+        behavior: "allowAndName",
+        downloadPath: this.browser.downloads,
+        eventsEnabled: true,
+      }),
     ]);
   }
 

@@ -45,5 +45,9 @@ export interface Route {
 }
 
 export function tabClosed(tab: string): TabwireError {
-  return new TabwireError("no_tab", `Tab ${tab} is closed.`, "Run `tabwire tab` to choose another, or `tabwire open <url>`.");
+  return new TabwireError(
+    "no_tab",
+    `Tab ${tab} is closed.`,
+    "Run `tabwire tab` to choose another, or `tabwire open <url>`.",
+  );
 }

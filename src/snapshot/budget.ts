@@ -9,8 +9,8 @@ export const BUDGET_TEXT_CHARS = 1200;
 
 /** Close to o200k: a token for a common word, three digits, a run of punctuation or an ideograph. */
 export function estimateTokens(text: string): number {
-  // deno-lint-ignore no-control-regex
-  return 1 + (text.match(/[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| ?\d{1,3}|[!-/:-@[-`{-~]{1,2}|[^\0-\x7f]/g)?.length ?? 0) + (text.match(/ \d/g)?.length ?? 0);
+  return 1 + (text.match(/[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| ?\d{1,3}|[!-/:-@[-`{-~]{1,2}|[^\0-\x7f]/g)?.length ?? 0) +
+    (text.match(/ \d/g)?.length ?? 0);
 }
 
 function urgency({ node, parent, modal }: Line): number {
@@ -23,8 +23,12 @@ export function fitLines(lines: readonly Line[], tokens: number): Line[] {
   const kept = new Set<Line>();
   for (const line of lines.toSorted((a, b) => urgency(a) - urgency(b))) {
     const needed: Line[] = [];
-    for (let outer: Line | undefined = line; outer && !kept.has(outer); outer = outer.parent) if (offered.has(outer)) needed.push(outer);
-    for (const { node } of needed) tokens -= 1 + estimateTokens(formatNode(node, node.identity && "e100", BUDGET_TEXT_CHARS));
+    for (let outer: Line | undefined = line; outer && !kept.has(outer); outer = outer.parent) {
+      if (offered.has(outer)) needed.push(outer);
+    }
+    for (const { node } of needed) {
+      tokens -= 1 + estimateTokens(formatNode(node, node.identity && "e100", BUDGET_TEXT_CHARS));
+    }
     if (tokens < 0 && kept.size > 0) break;
     for (const part of needed) kept.add(part);
   }

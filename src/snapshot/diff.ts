@@ -10,7 +10,11 @@ export interface Diff {
 }
 
 /** `elementKey` tells elements apart, so that a replaced one counts as new although it reads the same. */
-export function diffLines(before: readonly Line[], after: readonly Line[], elementKey: (identity: Identity) => string): Diff {
+export function diffLines(
+  before: readonly Line[],
+  after: readonly Line[],
+  elementKey: (identity: Identity) => string,
+): Diff {
   const keyOf = ({ node }: Line): string => {
     // Where a container is scrolled to is no news.
     const states = node.states?.filter((state) => !state.startsWith("more="));

@@ -17,7 +17,9 @@ export function toLines(nodes: readonly SeenNode[]): Line[] {
   const modal: Line[] = [];
   const rest: Line[] = [];
   const add = (node: SeenNode, parent?: Line): void => {
-    const line = isModal(node) && !parent?.modal ? { node, modal: true } : { node, parent, modal: parent?.modal ?? false };
+    const line = isModal(node) && !parent?.modal
+      ? { node, modal: true }
+      : { node, parent, modal: parent?.modal ?? false };
     (line.modal ? modal : rest).push(line);
     for (const child of node.children ?? []) add(child, line);
   };
@@ -35,7 +37,9 @@ export function formatNode({ role, name, states, value, url }: SeenNode, ref?: s
   if (ref) marks.push(`ref=${ref}`);
   if (url) marks.push(`url=${defuse(shorten(url, maxChars))}`);
   const text = value && defuse(value.includes("\n") ? quote(value, maxChars) : shorten(value, maxChars));
-  return `- ${role}${name ? ` ${defuse(quote(name, maxChars))}` : ""}${marks.length > 0 ? ` [${marks.join(", ")}]` : ""}${text ? `: ${text}` : ""}`;
+  return `- ${role}${name ? ` ${defuse(quote(name, maxChars))}` : ""}${
+    marks.length > 0 ? ` [${marks.join(", ")}]` : ""
+  }${text ? `: ${text}` : ""}`;
 }
 
 /** A line is indented by those of its ancestors that are printed. */

@@ -6,7 +6,8 @@ import { CELL_ROLES, forEachNode, type SeenNode } from "./tree.ts";
 /** The collector's mark for <br>. */
 const BREAK = "\0";
 const INLINE_ROLES = new Set(
-  "text link img code strong emphasis button checkbox radio switch textbox searchbox combobox spinbutton slider time mark".split(" "),
+  "text link img code strong emphasis button checkbox radio switch textbox searchbox combobox spinbutton slider time mark"
+    .split(" "),
 );
 
 export function toMarkdown(nodes: readonly SeenNode[]): string {
@@ -17,7 +18,9 @@ function blocks(nodes: readonly SeenNode[]): string[] {
   const result: string[] = [];
   let run = "";
   const endRun = (): void => {
-    const lines = run.split(BREAK).map((line) => squeeze(line).replace(/^[#>+=-]/, "\\$&").replace(/^(\d+)([.)] )/, "$1\\$2")).filter(Boolean);
+    const lines = run.split(BREAK).map((line) =>
+      squeeze(line).replace(/^[#>+=-]/, "\\$&").replace(/^(\d+)([.)] )/, "$1\\$2")
+    ).filter(Boolean);
     if (lines.length > 0) result.push(lines.join("  \n"));
     run = "";
   };
@@ -40,10 +43,14 @@ function block(node: SeenNode): string[] {
       return [text && `${"#".repeat(Math.min(6, Number(states[0].slice("level=".length))))} ${text}`];
     }
     case "list":
-      return [children.map((item) => blocks(item.role === "listitem" ? item.children ?? [] : [item]).join("\n")).filter(Boolean).map((text, index) => {
-        const marker = states.includes("ordered") ? `${index + 1}. ` : "- ";
-        return marker + text.replaceAll("\n", `\n${" ".repeat(marker.length)}`);
-      }).join("\n")];
+      return [
+        children.map((item) => blocks(item.role === "listitem" ? item.children ?? [] : [item]).join("\n")).filter(
+          Boolean,
+        ).map((text, index) => {
+          const marker = states.includes("ordered") ? `${index + 1}. ` : "- ";
+          return marker + text.replaceAll("\n", `\n${" ".repeat(marker.length)}`);
+        }).join("\n"),
+      ];
     case "pre": {
       const code = plain(children).replace(/^\n+|\s+$/g, "");
       const fence = backticks(code, 3);
@@ -91,13 +98,16 @@ function inline(node: SeenNode): string {
   const { role, name = "", value, url, children = [] } = node;
   const inner = children.map(inline).join("");
   // Markdown's marks must touch the words, so spaces at the edges stay outside.
-  const wrap = (open: string, close: string, text = inner): string => text.replace(/\S(.*\S)?/s, (words) => open + words + close);
+  const wrap = (open: string, close: string, text = inner): string =>
+    text.replace(/\S(.*\S)?/s, (words) => open + words + close);
   const address = url?.replace(/[()\s]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
   switch (role) {
     case "text":
       return escape(value ?? "");
     case "link":
-      return address && !address.startsWith("javascript:") ? wrap("[", `](${address})`, (inner.trim() ? inner : escape(name)).replaceAll(BREAK, " ")) : inner;
+      return address && !address.startsWith("javascript:")
+        ? wrap("[", `](${address})`, (inner.trim() ? inner : escape(name)).replaceAll(BREAK, " "))
+        : inner;
     case "img":
       return name && address ? `![${escape(name)}](${address})` : escape(name);
     case "strong":
@@ -114,12 +124,18 @@ function inline(node: SeenNode): string {
     case "switch":
       return ` [${node.states?.includes("checked") ? "x" : " "}] ${inner}`;
     default:
-      return value !== undefined ? ` ${escape(value)} ` : role === "time" || role === "mark" ? inner : ` ${inner || escape(name)} `;
+      return value !== undefined
+        ? ` ${escape(value)} `
+        : role === "time" || role === "mark"
+        ? inner
+        : ` ${inner || escape(name)} `;
   }
 }
 
 function plain(nodes: readonly SeenNode[]): string {
-  return nodes.map(({ role, value, children = [] }) => role === "text" ? value!.replaceAll(BREAK, "\n") : plain(children) + (role === "block" ? "\n" : "")).join("");
+  return nodes.map(({ role, value, children = [] }) =>
+    role === "text" ? value!.replaceAll(BREAK, "\n") : plain(children) + (role === "block" ? "\n" : "")
+  ).join("");
 }
 
 function backticks(code: string, least: number): string {
@@ -127,5 +143,8 @@ function backticks(code: string, least: number): string {
 }
 
 function escape(text: string): string {
-  return text.replace(/[\\`*[\]<]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&").replaceAll("\\[masked\\]", "[masked]");
+  return text.replace(/[\\`*[\]<]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&").replaceAll(
+    "\\[masked\\]",
+    "[masked]",
+  );
 }

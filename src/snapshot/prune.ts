@@ -18,9 +18,11 @@ export function prune(nodes: readonly SeenNode[], parentName?: string): SeenNode
     for (const part of node.role === "text" ? [node] : pruneNode(node)) kept.push(part);
   }
   // A label's text is already there as the name of its control or container.
-  return kept.filter((node, index) =>
-    !isPlainText(node) || (node.value !== parentName && node.value !== kept[index + 1]?.name && node.value !== kept[index - 1]?.name)
-  );
+  const nameAt = (index: number): string | undefined => kept[index]?.role === "img" ? undefined : kept[index]?.name;
+  return kept.filter((node, index) => {
+    const text = isPlainText(node) ? node.value : node.role === "img" && !node.identity ? node.name : undefined;
+    return text === undefined || (text !== parentName && text !== nameAt(index + 1) && text !== nameAt(index - 1));
+  });
 }
 
 function isPlainText(node: SeenNode): boolean {
@@ -46,14 +48,15 @@ function compactRow(row: SeenNode): SeenNode[] {
   let ticking = row.ticking;
   for (const cell of row.children!) {
     const content = pruneNode(cell);
-    const isText = ({ role, identity, children }: SeenNode): boolean => !identity && !children?.length && (role === "text" || role === "img" || CELL_ROLES.has(role));
+    const isText = ({ role, identity, children }: SeenNode): boolean =>
+      !identity && !children?.length && (role === "text" || role === "img" || CELL_ROLES.has(role));
     const inline = content.every(isText);
     const sorted = cell.states?.find((state) => state.endsWith("scending"));
     const text = content.map(({ name, value }) => value ?? name).join(" ").replaceAll("|", "\\|");
     cells.push(inline ? sorted ? `${text} (${sorted})` : text : BELOW);
     const span = Number(cell.states?.find((state) => state.startsWith("span="))?.slice(5) ?? 1);
     for (let extra = 1; extra < Math.min(span, 50); extra++) cells.push("");
-    if (!inline) for (const part of content) children.push(part);
+    if (!inline) { for (const part of content) children.push(part); }
     ticking ??= content.find((part) => part.ticking)?.ticking;
   }
   while (cells.at(-1) === "" || cells.at(-1) === BELOW) cells.pop();

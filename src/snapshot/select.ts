@@ -38,10 +38,16 @@ export function matchingLines(lines: readonly Line[]): Line[] {
     if (line.node.role === "heading") heading = line;
     if (!line.node.match) return;
     const around = [line, ...ancestors(line)];
-    const row = around.slice(0, 3).find(({ node }) => /^(row|listitem)$/.test(node.role) && (node.children?.length ?? 0) <= 20);
-    const neighbours = [lines[index - 1], lines[index + 1]].filter((other) => other && (other.parent === line.parent || other.parent === line));
+    const row = around.slice(0, 3).find(({ node }) =>
+      /^(row|listitem)$/.test(node.role) && (node.children?.length ?? 0) <= 20
+    );
+    const neighbours = [lines[index - 1], lines[index + 1]].filter((other) =>
+      other && (other.parent === line.parent || other.parent === line)
+    );
     if (row) wholeRows.add(row);
-    for (const other of [...around, ...heading ? [heading] : [], ...row || line.node.role === "option" ? [] : neighbours]) kept.add(other);
+    for (
+      const other of [...around, ...heading ? [heading] : [], ...row || line.node.role === "option" ? [] : neighbours]
+    ) kept.add(other);
   });
   return lines.filter((line) => kept.has(line) || wholeRows.has(line.parent) || line.node.role === "note");
 }

@@ -19,14 +19,25 @@ test("a covered target names its cover, with a ref that works", "obstacles.html"
   await world.received("veil");
 });
 
-test("disabled, inert, hidden, missing and ambiguous targets are refused untouched", "obstacles.html", async (world) => {
-  const reasons = { disabled: /is disabled/, aria: /aria-disabled/, fenced: /disabled fieldset/, inert: /is inert/, hidden: /not visible/, absent: /Nothing matches/ };
-  for (const [id, reason] of Object.entries(reasons)) await world.fails(4, reason, "click", `#${id}`, ...QUICKLY);
-  await world.fails(4, /matches \d+ elements.*\n- button "Open sheet" \[ref=e\d+\]/, "click", "button");
-  await world.fails(4, /has no ref e99999/, "click", "@e99999");
-  await world.fails(2, /neither a ref nor a valid selector/, "click", "a[");
-  await world.received();
-});
+test(
+  "disabled, inert, hidden, missing and ambiguous targets are refused untouched",
+  "obstacles.html",
+  async (world) => {
+    const reasons = {
+      disabled: /is disabled/,
+      aria: /aria-disabled/,
+      fenced: /disabled fieldset/,
+      inert: /is inert/,
+      hidden: /not visible/,
+      absent: /Nothing matches/,
+    };
+    for (const [id, reason] of Object.entries(reasons)) await world.fails(4, reason, "click", `#${id}`, ...QUICKLY);
+    await world.fails(4, /matches \d+ elements.*\n- button "Open sheet" \[ref=e\d+\]/, "click", "button");
+    await world.fails(4, /has no ref e99999/, "click", "@e99999");
+    await world.fails(2, /neither a ref nor a valid selector/, "click", "a[");
+    await world.received();
+  },
+);
 
 test("a sliding sheet is clicked once it stands still", "obstacles.html", async (world) => {
   await world.ok("eval", "sheet.hidden = false");
@@ -59,16 +70,20 @@ test("check and uncheck read their state back", "obstacles.html", async (world) 
   await world.fails(4, /is not a checkbox/, "check", "#far");
 });
 
-test("select takes labels and values, lists the options when it cannot, and works on custom lists", "obstacles.html", async (world) => {
-  for (const word of ["Team plan", "p2", "free", "Free"]) await world.ok("select", "#plan", word);
-  await world.received(...["t", "p2", "f"].map((plan) => ({ plan, trusted: true })));
-  await world.fails(4, /matches 2 options.*\n.*"p1".*\n.*"p2"/, "select", "#plan", "Pro");
-  await world.fails(4, /no option "Gold".*\n- option "Free"/, "select", "#plan", "Gold");
-  await world.fails(4, /"Legacy" is disabled/, "select", "#plan", "Legacy");
-  await world.ok("select", "#colours", "red", "blue");
-  await world.ok("select", "#fruit", "Pear");
-  await world.received(["red", "blue"], "Pear");
-});
+test(
+  "select takes labels and values, lists the options when it cannot, and works on custom lists",
+  "obstacles.html",
+  async (world) => {
+    for (const word of ["Team plan", "p2", "free", "Free"]) await world.ok("select", "#plan", word);
+    await world.received(...["t", "p2", "f"].map((plan) => ({ plan, trusted: true })));
+    await world.fails(4, /matches 2 options.*\n.*"p1".*\n.*"p2"/, "select", "#plan", "Pro");
+    await world.fails(4, /no option "Gold".*\n- option "Free"/, "select", "#plan", "Gold");
+    await world.fails(4, /"Legacy" is disabled/, "select", "#plan", "Legacy");
+    await world.ok("select", "#colours", "red", "blue");
+    await world.ok("select", "#fruit", "Pear");
+    await world.received(["red", "blue"], "Pear");
+  },
+);
 
 test("when the page shifts under the pointer, the wrong element gets nothing", "shifting.html", async (world) => {
   await world.ok("click", "#once");

@@ -12,7 +12,9 @@ async function reported(world) {
 }
 
 test("any text goes in exactly", "fields.html", async (world) => {
-  for (const text of ["漢字とかな", "ｶﾞｷﾞ", "👨‍👩‍👧 family 🇯🇵", "-5", "-hello", "- item", "", "'\"</script>${x}\\", "\ue006"]) {
+  for (
+    const text of ["漢字とかな", "ｶﾞｷﾞ", "👨‍👩‍👧 family 🇯🇵", "-5", "-hello", "- item", "", "'\"</script>${x}\\", "\ue006"]
+  ) {
     await world.ok("fill", field("who"), text);
     assert.equal((await reported(world)).who, text);
   }
@@ -37,7 +39,17 @@ test("the read-back tells reformatted from rejected", "fields.html", async (worl
   assert.match(await world.ok("fill", field("upper"), "abc"), /reformatted to "ABC"/);
   await world.fails(5, /did not keep the text; it now holds "abc"/, "fill", field("cut"), "abcdef");
   await world.fails(5, /it now holds "15"/, "fill", field("digits"), "1.5");
-  await world.fails(5, /it now holds.*\ndone before this: filled textbox "Notes"/, "fill", field("notes"), "kept", field("cut"), "abcdef", field("who"), "never");
+  await world.fails(
+    5,
+    /it now holds.*\ndone before this: filled textbox "Notes"/,
+    "fill",
+    field("notes"),
+    "kept",
+    field("cut"),
+    "abcdef",
+    field("who"),
+    "never",
+  );
   assert.equal((await reported(world)).who, "old text");
 });
 
@@ -86,15 +98,22 @@ test("React, Vue and an input mask take the values into their own state", "libra
   assert.match(await world.ok("fill", "#card", "4242424242424242"), /reformatted to "\[masked\]"/);
   await world.fails(5, /it now holds "frozen"/, "fill", "#react-frozen", "thawed");
   const { react, vue, phone, card } = await reported(world);
-  assert.deepEqual([react, vue, phone, card], [{ text: "新しい 😀", date: "2027-03-04", size: "l", agreed: true }, "vue text", "4155550123", "4242424242424242"]);
+  assert.deepEqual([react, vue, phone, card], [
+    { text: "新しい 😀", date: "2027-03-04", size: "l", agreed: true },
+    "vue text",
+    "4155550123",
+    "4242424242424242",
+  ]);
   await world.ok("click", refOf(await world.ok("snapshot"), "React tile"));
   await world.received("react div");
 });
 
 for (const editor of ["prosemirror", "lexical", "codemirror"]) {
   test(`${editor} takes text into its own state`, "libraries.html", async (world) => {
-    const long = Array.from({ length: 400 }, (_, line) => `line ${line} of a text that is long enough to scroll`).join("\n");
-    for (const text of ["one line", "if (a) { b(\"日本語\") }\n  second 😀\nthird(", long, "", "again"]) {
+    const long = Array.from({ length: 400 }, (_, line) => `line ${line} of a text that is long enough to scroll`).join(
+      "\n",
+    );
+    for (const text of ["one line", 'if (a) { b("日本語") }\n  second 😀\nthird(', long, "", "again"]) {
       await world.ok("fill", `#${editor}`, text);
       assert.equal((await reported(world))[editor], text);
     }

@@ -12,7 +12,18 @@ async function pressAll(world, names) {
 }
 
 test("every kind of frame is inline and takes its click", "frames.html", async (world) => {
-  await pressAll(world, ["same", "port", "cross", "srcdoc", "far", "sandboxed", "nested", "scaled-same", "scaled-port", "scaled-cross"]);
+  await pressAll(world, [
+    "same",
+    "port",
+    "cross",
+    "srcdoc",
+    "far",
+    "sandboxed",
+    "nested",
+    "scaled-same",
+    "scaled-port",
+    "scaled-cross",
+  ]);
   const snapshot = await world.ok("snapshot");
   assert.match(snapshot, /- iframe "nest"\n {2}- iframe "inner"\n {4}- button "Press nested"/);
   assert.match(snapshot, /- iframe "broken"\n {2}- note \[tabwire\]: this frame failed to load/);
@@ -38,9 +49,12 @@ test("open, nested, slotted and closed shadow roots are inline and take input", 
 });
 
 test("the page can see nothing of tabwire, and cannot tamper with it", "plain.html", async (world) => {
-  await world.ok("eval", `window.changes = 0; window.names = Reflect.ownKeys(window).length + 1;
+  await world.ok(
+    "eval",
+    `window.changes = 0; window.names = Reflect.ownKeys(window).length + 1;
     new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true });
-    JSON.stringify = () => '"tampered"'; Element.prototype.getAttribute = Element.prototype.getClientRects = null`);
+    JSON.stringify = () => '"tampered"'; Element.prototype.getAttribute = Element.prototype.getClientRects = null`,
+  );
   await world.ok("click", refOf(await world.ok("snapshot"), "Plain button"));
   await world.ok("screenshot", "--annotate");
   await world.ok("highlight", "h1");
@@ -49,7 +63,10 @@ test("the page can see nothing of tabwire, and cannot tamper with it", "plain.ht
 });
 
 test("scroll moves the container that really scrolls, inside a frame", "plain.html", async (world) => {
-  await world.ok("eval", `new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src: "${world.server.other}/pages/billing_form.html", height: 260, onload }))).then(Boolean)`);
+  await world.ok(
+    "eval",
+    `new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src: "${world.server.other}/pages/billing_form.html", height: 260, onload }))).then(Boolean)`,
+  );
   assert.match(await world.ok("scroll", "down", "50"), /scrolled form "Payment details" down 50 px, to 50 of/);
   assert.match(await world.ok("scroll", "up", "--selector", "iframe"), /up 50 px, to 0 of/);
   assert.match(await world.ok("scroll", "up"), /at its end/);

@@ -17,7 +17,10 @@ test("refs survive snapshots and moves, and say what became of their element", "
   await world.fails(4, /was button "Delete" in row "Item 2 Delete"; it has been removed/, "click", refs[1]);
   await world.ok("click", refs[2]);
   await world.ok("eval", "draw('rebuild')");
-  assert.match(await world.ok("click", refs[3]), new RegExp(`note: ${refs[3]} was replaced by the page and found again as e\\d+`));
+  assert.match(
+    await world.ok("click", refs[3]),
+    new RegExp(`note: ${refs[3]} was replaced by the page and found again as e\\d+`),
+  );
   await world.received("Item 3", "Item 4");
 });
 
@@ -33,7 +36,12 @@ test("a recycled node of a virtual list is refused, even after a new snapshot", 
   const [, ref] = /Message 2\n +- button "Open" \[ref=(e\d+)/.exec(await world.ok("snapshot"));
   assert.match(await world.ok("scroll", "down", "3000"), /Message 102/);
   await world.ok("snapshot");
-  const error = await world.fails(4, /in row "Message 2 Open"; that element is now .* in row "Message 102 Open"/, "click", ref);
+  const error = await world.fails(
+    4,
+    /in row "Message 2 Open"; that element is now .* in row "Message 102 Open"/,
+    "click",
+    ref,
+  );
   await world.received();
   await world.ok("click", refOf(error, "now"));
   await world.received("Message 102");
@@ -42,13 +50,18 @@ test("a recycled node of a virtual list is refused, even after a new snapshot", 
 test("a counter keeps its ref while the agent is told of it", "lists.html", async (world) => {
   await world.ok("eval", "counter.before(document.createElement('br'))");
   const ref = refOf(await world.ok("snapshot"), "Count 0");
-  for (const count of [1, 2]) assert.match(await world.ok("click", ref), new RegExp(`"Count ${count}" \\[ref=${ref}\\]`));
+  for (const count of [1, 2]) {
+    assert.match(await world.ok("click", ref), new RegExp(`"Count ${count}" \\[ref=${ref}\\]`));
+  }
 });
 
 test("refs end with their document, and belong to their tab", "lists.html", async (world) => {
   const snapshot = await world.ok("snapshot");
   const [only, framed] = [refOf(snapshot, "Export"), refOf(snapshot, "Plain button")];
-  await world.ok("eval", "history.pushState({}, '', '?pushed'), frame.contentWindow.location.reload(), new Promise((done) => frame.onload = done).then(Boolean)");
+  await world.ok(
+    "eval",
+    "history.pushState({}, '', '?pushed'), frame.contentWindow.location.reload(), new Promise((done) => frame.onload = done).then(Boolean)",
+  );
   await world.fails(4, /its frame has since been left or reloaded/, "click", framed);
   await world.ok("click", only);
   await world.received("only");
@@ -77,23 +90,33 @@ test("back and forward work on a page with frames, also from the back/forward ca
 });
 
 for (const shape of ["table", "list", "divs"]) {
-  test(`whatever happens to a ${shape} between snapshot and click, no other row is clicked`, `lists.html?shape=${shape}`, async (world) => {
-    const pool = Array.from({ length: 7 }, (_, index) => `Item ${index}`);
-    const items = fc.shuffledSubarray(pool, { minLength: 2 });
-    const change = fc.record({ before: items, after: items, mode: fc.constantFrom("rebuild", "keyed", "recycle"), pick: fc.nat(), look: fc.boolean() });
-    let [survivors, landed] = [0, 0];
-    for (const { before, after, mode, pick, look } of fc.sample(change, { seed: 20270102, numRuns: 40 })) {
-      await world.ok("eval", `draw("rebuild", ${JSON.stringify(before)})`);
-      const index = pick % before.length;
-      const ref = (await deleteRefs(world))[index];
-      await world.ok("eval", `draw("${mode}", ${JSON.stringify(after)})`);
-      if (look) await world.ok("snapshot");
-      const { exit } = await world.run("click", ref);
-      assert.ok(exit === 0 || exit === 4);
-      await world.received(...exit === 0 ? [before[index]] : []);
-      survivors += after.includes(before[index]);
-      landed += exit === 0;
-    }
-    assert.ok(survivors >= 15 && landed >= 0.95 * survivors, `${landed} of ${survivors} landed`);
-  });
+  test(
+    `whatever happens to a ${shape} between snapshot and click, no other row is clicked`,
+    `lists.html?shape=${shape}`,
+    async (world) => {
+      const pool = Array.from({ length: 7 }, (_, index) => `Item ${index}`);
+      const items = fc.shuffledSubarray(pool, { minLength: 2 });
+      const change = fc.record({
+        before: items,
+        after: items,
+        mode: fc.constantFrom("rebuild", "keyed", "recycle"),
+        pick: fc.nat(),
+        look: fc.boolean(),
+      });
+      let [survivors, landed] = [0, 0];
+      for (const { before, after, mode, pick, look } of fc.sample(change, { seed: 20270102, numRuns: 40 })) {
+        await world.ok("eval", `draw("rebuild", ${JSON.stringify(before)})`);
+        const index = pick % before.length;
+        const ref = (await deleteRefs(world))[index];
+        await world.ok("eval", `draw("${mode}", ${JSON.stringify(after)})`);
+        if (look) await world.ok("snapshot");
+        const { exit } = await world.run("click", ref);
+        assert.ok(exit === 0 || exit === 4);
+        await world.received(...exit === 0 ? [before[index]] : []);
+        survivors += after.includes(before[index]);
+        landed += exit === 0;
+      }
+      assert.ok(survivors >= 15 && landed >= 0.95 * survivors, `${landed} of ${survivors} landed`);
+    },
+  );
 }

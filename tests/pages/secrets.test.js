@@ -15,7 +15,10 @@ test("planted secrets appear in no output, and ordinary numbers do", "secrets.ht
     assert.match(await world.ok(...args), /Order 20270102000123 costs ¥48,000/);
   }
   assert.match(await world.ok("snapshot", "--find", "marker-p"), /nothing matches/);
-  const refused = [["value", "#word"], ["text", "#card"], ["attr", "#key", "value"], ["attr", "#link", "href"], ["text", "#echo"]];
+  const refused = [["value", "#word"], ["text", "#card"], ["attr", "#key", "value"], ["attr", "#link", "href"], [
+    "text",
+    "#echo",
+  ]];
   for (const args of refused) await world.fails(6, /secret.*--reveal/, "get", ...args);
   const printed = execFileSync("pdftotext", [await world.ok("pdf", "secrets.pdf"), "-"], { encoding: "utf8" });
   assert.doesNotMatch(printed, /marker-(password|key)|4111/);

@@ -52,16 +52,25 @@ test("filters: -i, -d, -s, --urls, --find and --delta", "seeing.html", async (wo
   const compact = await world.ok("snapshot", "-i");
   assert.match(compact, /^- heading "Catalogue"[^]*^- alert: Quantity must/m);
   assert.doesNotMatch(compact, /include tax|Lamp/);
-  assert.equal(withoutRefs(await world.ok("snapshot", "-d", "1")), '- main\n- button "Add" [ref]\n- button "Ask" [ref]');
+  assert.equal(
+    withoutRefs(await world.ok("snapshot", "-d", "1")),
+    '- main\n- button "Add" [ref]\n- button "Ask" [ref]',
+  );
   assert.equal(withoutRefs(await world.ok("snapshot", "-s", "ol")), "- list\n  - text: First a*b\n  - text: Second");
   assert.match(await world.ok("snapshot", "--urls"), /link "the terms" \[ref=e\d+, url=http:.*plain\.html\]/);
   assert.equal(await world.ok("get", "text", refOf(await world.ok("snapshot", "--find", "LAMP"), "Lamp")), "Lamp");
   assert.match(await world.ok("snapshot", "--find", "sofa"), /nothing matches "sofa"/);
   const { refs, origin } = await world.data("snapshot");
-  assert.deepEqual([Object.values(refs)[0], origin], [{ role: "link", name: "the terms" }, `${world.server.origin}/pages/seeing.html`]);
+  assert.deepEqual([Object.values(refs)[0], origin], [
+    { role: "link", name: "the terms" },
+    `${world.server.origin}/pages/seeing.html`,
+  ]);
   assert.equal(withoutRefs(await world.ok("snapshot", "--delta")), "no change");
   await world.ok("eval", "document.querySelector('details').open = true");
-  assert.equal(withoutRefs(await world.ok("snapshot", "--delta")), 'new:\n- button "More" [expanded, ref]\n- text: Folded text');
+  assert.equal(
+    withoutRefs(await world.ok("snapshot", "--delta")),
+    'new:\n- button "More" [expanded, ref]\n- text: Folded text',
+  );
 });
 
 test("a toast is in the report, and a modal leads", "seeing.html", async (world) => {
@@ -85,27 +94,42 @@ test("a 5,000-row table keeps to the budget, and says how to get the rest", "lar
   await world.received("row 4321");
   assert.match(await world.ok("snapshot"), /Customer 4321/);
   await world.ok("select", "select", "Store 1999");
-  assert.match(await world.ok("click", "#ask"), /new:\n- dialog "Archive all\?" \[modal\]\n {2}- button "Archive" \[ref=e\d+\]$/);
+  assert.match(
+    await world.ok("click", "#ask"),
+    /new:\n- dialog "Archive all\?" \[modal\]\n {2}- button "Archive" \[ref=e\d+\]$/,
+  );
   assert.match(await world.ok("snapshot"), /^page .*\n- dialog "Archive all\?"/);
 });
 
 test("very deep nesting gives a marked cut", "plain.html", async (world) => {
-  await world.ok("eval", "let at = document.body; for (let level = 0; level < 1200; level++) at = at.appendChild(document.createElement('div')); at.append('Deep')");
+  await world.ok(
+    "eval",
+    "let at = document.body; for (let level = 0; level < 1200; level++) at = at.appendChild(document.createElement('div')); at.append('Deep')",
+  );
   assert.match(await world.ok("snapshot"), /note \[tabwire\]: cut: nested deeper than 1000/);
 });
 
 test("read gives Markdown, and get gives bare values", "seeing.html", async (world) => {
   const markdown = await world.ok("read");
-  for (const part of [
-    `# Catalogue\n\nPrices **include** tax, *see* [the terms](${world.server.origin}/pages/plain.html).`,
-    "| Item | Price | Note |\n| --- | --- | --- |\n",
-    "1. First `a*b`\n2. Second\n\n```\nline 1\n  line 2\n```",
-  ]) assert.ok(markdown.includes(part), `${part}\nis not in\n${markdown}`);
+  for (
+    const part of [
+      `# Catalogue\n\nPrices **include** tax, *see* [the terms](${world.server.origin}/pages/plain.html).`,
+      "| Item | Price | Note |\n| --- | --- | --- |\n",
+      "1. First `a*b`\n2. Second\n\n```\nline 1\n  line 2\n```",
+    ]
+  ) assert.ok(markdown.includes(part), `${part}\nis not in\n${markdown}`);
   assert.doesNotMatch(markdown, /Hidden|Folded/);
   assert.equal(await world.ok("read", "h1"), "# Catalogue");
 
-  assert.deepEqual(JSON.parse(await world.ok("get", "table", "#prices")), [{ Item: "Desk", Price: "-12.5", Note: "=1+1" }, { Item: "Lamp", Price: "-12.5", Note: 'say "hi", a | b' }]);
-  assert.equal(await world.ok("get", "table", "main", "--csv"), `Item,Price,Note\nDesk,-12.5,'=1+1\nLamp,-12.5,"say ""hi"", a | b"`);
+  assert.deepEqual(JSON.parse(await world.ok("get", "table", "#prices")), [{
+    Item: "Desk",
+    Price: "-12.5",
+    Note: "=1+1",
+  }, { Item: "Lamp", Price: "-12.5", Note: 'say "hi", a | b' }]);
+  assert.equal(
+    await world.ok("get", "table", "main", "--csv"),
+    `Item,Price,Note\nDesk,-12.5,'=1+1\nLamp,-12.5,"say ""hi"", a | b"`,
+  );
   const facts = [
     [["get", "text", "pre"], "line 1\n  line 2"],
     [["get", "text", "xpath=//h1"], "Catalogue"],
@@ -127,7 +151,10 @@ test("read gives Markdown, and get gives bare values", "seeing.html", async (wor
 test("screenshots keep under 2,000 px a side and state their scale", "plain.html", async (world) => {
   await world.ok("set", "viewport", "800", "600", "2");
   assert.deepEqual(pngSize(await world.ok("screenshot")), [1600, 1200]);
-  await world.ok("eval", "document.body.style.cssText = 'height: 20000px; margin: 0'; document.querySelector('h1').style.cssText = 'width: 100px; height: 50px; margin: 0'");
+  await world.ok(
+    "eval",
+    "document.body.style.cssText = 'height: 20000px; margin: 0'; document.querySelector('h1').style.cssText = 'width: 100px; height: 50px; margin: 0'",
+  );
   const { path, scale } = await world.data("screenshot", "--full", "tall.png");
   assert.deepEqual([pngSize(path)[1], scale], [2000, 0.1]);
   assert.deepEqual(pngSize(await world.ok("screenshot", "h1", "part.png")), [200, 100]);

@@ -9,13 +9,18 @@ const test = pageSuite();
 
 test("an action waits for the view that it asked for", "waits.html", async (world) => {
   const views = { slow: "Slow view", chain: "Second view", spin: "Spun view", unread: "Unread body" };
-  for (const [id, view] of Object.entries(views)) assert.match(await world.ok("click", `#${id}`), new RegExp(`status: ${view}$`));
+  for (const [id, view] of Object.entries(views)) {
+    assert.match(await world.ok("click", `#${id}`), new RegExp(`status: ${view}$`));
+  }
   assert.match(await world.ok("click", "#push"), /^page "Waits" .*\?pushed$/m);
   assert.match(await world.ok("click", "#next"), /page "Plain".*\n- heading "Plain page"/);
 });
 
 test("failed requests and page errors are reported, with exit 0", "waits.html", async (world) => {
-  assert.match(await world.ok("click", "#fails"), /^clicked button "Fail"\nfailed: POST \/reply\?status=500 500\nerror: .*save failed\nnew:\n- status: Could not save\.$/);
+  assert.match(
+    await world.ok("click", "#fails"),
+    /^clicked button "Fail"\nfailed: POST \/reply\?status=500 500\nerror: .*save failed\nnew:\n- status: Could not save\.$/,
+  );
   assert.deepEqual((await world.data("click", "#fails")).failures.map(({ status }) => status), [500]);
 });
 
@@ -75,7 +80,14 @@ test("dialogs on leaving and on loading", "waits.html", async (world) => {
 });
 
 test("a request that never ends meets the deadline, and is sent once", "waits.html", async (world) => {
-  await world.fails(7, /waiting for an answer to POST .*Input was sent; its outcome is unknown/, "click", "#hang", "--timeout", "1500");
+  await world.fails(
+    7,
+    /waiting for an answer to POST .*Input was sent; its outcome is unknown/,
+    "click",
+    "#hang",
+    "--timeout",
+    "1500",
+  );
   await world.received("posted");
   assert.equal(await world.ok("get", "title"), "Waits");
   await world.fails(7, /Timed out after 1500 ms/, "open", `${world.server.origin}/never`, "--timeout", "1500");
@@ -83,14 +95,22 @@ test("a request that never ends meets the deadline, and is sent once", "waits.ht
 });
 
 test("open tells an unreachable server from an error page", "plain.html", async (world) => {
-  await world.fails(1, /could not be loaded: net::ERR_TOO_MANY_REDIRECTS/, "open", `${world.server.origin}/redirect?to=%23`);
+  await world.fails(
+    1,
+    /could not be loaded: net::ERR_TOO_MANY_REDIRECTS/,
+    "open",
+    `${world.server.origin}/redirect?to=%23`,
+  );
   assert.match(await world.ok("open", `${world.server.origin}/missing`), /failed: GET \/missing 404[^]*Not found/);
 });
 
 test("an endless script in a frame costs only that frame", "waits.html", async (world) => {
   await world.ok("click", "#framed-loop");
   await world.ok("wait", "500");
-  assert.match(await world.ok("snapshot", "--timeout", "3000"), /button "Confirm"[^]*this frame cannot be read: it does not answer/);
+  assert.match(
+    await world.ok("snapshot", "--timeout", "3000"),
+    /button "Confirm"[^]*this frame cannot be read: it does not answer/,
+  );
 });
 
 test("an endless script meets the deadline, and other tabs work on", "waits.html", async (world) => {

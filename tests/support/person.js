@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { CdpConnection } from "../../src/routes/cdp_connection.ts";
 import { until } from "./world.js";
 
-const CHROMIUM = ["/usr/bin/chromium", "/usr/bin/chromium-browser"].find(existsSync) ?? "chromium";
+export const CHROMIUM = join(import.meta.dirname, "chromium");
 
 export class Person {
   static async start(world, preferences = {}) {
@@ -17,10 +17,16 @@ export class Person {
     Object.assign(person, await world.data("setup", "--user-data-dir", profile));
     mkdirSync(join(profile, "Default"), { recursive: true });
     person.downloads = join(world.folder, "Downloads");
-    const usual = { download: { default_directory: person.downloads }, credentials_enable_service: false, extensions: { ui: { developer_mode: true } } };
+    const usual = {
+      download: { default_directory: person.downloads },
+      credentials_enable_service: false,
+      extensions: { ui: { developer_mode: true } },
+    };
     writeFileSync(join(profile, "Default", "Preferences"), JSON.stringify({ ...usual, ...preferences }));
 
-    person.display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+    person.display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], {
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     const [number] = await once(person.display.stdout, "data");
     // The browser has none of the shell's variables, as when it is started from a desktop.
     person.env = { PATH: process.env.PATH, HOME: world.folder, DISPLAY: `:${String(number).trim()}` };
@@ -35,20 +41,27 @@ export class Person {
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-sync",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
       ...process.getuid() === 0 ? ["--no-sandbox"] : [],
       "about:blank",
     ], { env: person.env, stdio: "ignore" });
 
     const portFile = join(profile, "DevToolsActivePort");
-    const [, port, path] = await until("the browser", () => existsSync(portFile) && /^(\d+)\n(.+)/.exec(readFileSync(portFile, "utf8")), 60_000);
+    const [, port, path] = await until(
+      "the browser",
+      () => existsSync(portFile) && /^(\d+)\n(.+)/.exec(readFileSync(portFile, "utf8")),
+      60_000,
+    );
     const socket = person.socket = new WebSocket(`ws://127.0.0.1:${port}${path}`);
     await once(socket, "open");
     const transport = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
     socket.onmessage = ({ data }) => transport.onMessage(JSON.parse(data));
     socket.onclose = () => transport.onClose(new Error("the browser closed"));
     person.cdp = new CdpConnection(transport);
-    await until("the extension to connect", async () => (await world.run("tab", "--session", "probe")).exit === 0, 30_000);
+    await until(
+      "the extension to connect",
+      async () => (await world.run("tab", "--session", "probe")).exit === 0,
+      30_000,
+    );
     return person;
   }
 
@@ -57,7 +70,10 @@ export class Person {
   }
 
   async find(part) {
-    return new Page(this.cdp, (await until(part, async () => (await this.targets()).find(({ url }) => url.includes(part)))).targetId);
+    return new Page(
+      this.cdp,
+      (await until(part, async () => (await this.targets()).find(({ url }) => url.includes(part)))).targetId,
+    );
   }
 
   async openTab(url) {
@@ -93,7 +109,10 @@ export class Person {
   async answerConsent(answer) {
     const consent = await this.find("/consent.html");
     await consent.click(answer);
-    await until("the consent page to close", async () => !(await this.targets()).some(({ targetId }) => targetId === consent.targetId));
+    await until(
+      "the consent page to close",
+      async () => !(await this.targets()).some(({ targetId }) => targetId === consent.targetId),
+    );
   }
 
   async quit() {
@@ -122,7 +141,12 @@ class Page {
 
   evaluate(expression) {
     return this.attached(async (send) => {
-      const { result, exceptionDetails } = await send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true, userGesture: true });
+      const { result, exceptionDetails } = await send("Runtime.evaluate", {
+        expression,
+        returnByValue: true,
+        awaitPromise: true,
+        userGesture: true,
+      });
       if (exceptionDetails) throw new Error(result.description);
       return result.value;
     });
@@ -146,7 +170,9 @@ class Page {
     await this.attached(async (send) => {
       await send("Input.dispatchMouseEvent", { type: "mousePressed", ...point, button: "left", clickCount: 1 });
       // The click may close the page before the browser answers.
-      await send("Input.dispatchMouseEvent", { type: "mouseReleased", ...point, button: "left", clickCount: 1 }).catch(() => {});
+      await send("Input.dispatchMouseEvent", { type: "mouseReleased", ...point, button: "left", clickCount: 1 }).catch(
+        () => {},
+      );
     });
   }
 
@@ -161,6 +187,10 @@ class Page {
 
   async close() {
     await this.cdp.send("Target.closeTarget", { targetId: this.targetId }).catch(() => {});
-    await until("the page to close", async () => !(await this.cdp.send("Target.getTargets")).targetInfos.some(({ targetId }) => targetId === this.targetId));
+    await until(
+      "the page to close",
+      async () =>
+        !(await this.cdp.send("Target.getTargets")).targetInfos.some(({ targetId }) => targetId === this.targetId),
+    );
   }
 }

@@ -11,15 +11,21 @@ function read(path) {
 }
 
 export function processesWith(word) {
-  return readdirSync("/proc").filter((pid) => /^\d+$/.test(pid) && read(`/proc/${pid}/cmdline`).includes(word)).map(Number);
+  return readdirSync("/proc").filter((pid) => /^\d+$/.test(pid) && read(`/proc/${pid}/cmdline`).includes(word)).map(
+    Number,
+  );
 }
 
 export function hubsOf({ home }) {
-  return processesWith("\0--hub\0").filter((pid) => read(`/proc/${pid}/environ`).split("\0").includes(`TABWIRE_HOME=${home}`));
+  return processesWith("\0--hub\0").filter((pid) =>
+    read(`/proc/${pid}/environ`).split("\0").includes(`TABWIRE_HOME=${home}`)
+  );
 }
 
 export function listensOnTcp(pid) {
-  const listening = `${read("/proc/net/tcp")}${read("/proc/net/tcp6")}`.split("\n").map((line) => line.trim().split(/\s+/))
+  const listening = `${read("/proc/net/tcp")}${read("/proc/net/tcp6")}`.split("\n").map((line) =>
+    line.trim().split(/\s+/)
+  )
     .filter((fields) => fields[3] === "0A").map((fields) => `socket:[${fields[9]}]`);
   return readdirSync(`/proc/${pid}/fd`).some((fd) => {
     try {

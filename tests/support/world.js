@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { serveFixtures } from "../../fixtures/server.ts";
-import { Person } from "./person.js";
+import { CHROMIUM, Person } from "./person.js";
 
 export const EXECUTABLE = resolve(import.meta.dirname, "../../dist/tabwire");
 
@@ -22,7 +22,9 @@ export async function until(what, probe, ms = 15_000) {
 
 /** The ref on the one line that holds `words`. */
 export function refOf(output, words) {
-  const refs = output.split("\n").filter((line) => line.includes(words)).flatMap((line) => /ref=(e\d+)/.exec(line)?.[1] ?? []);
+  const refs = output.split("\n").filter((line) => line.includes(words)).flatMap((line) =>
+    /ref=(e\d+)/.exec(line)?.[1] ?? []
+  );
   assert.equal(refs.length, 1, `expected one ref for ${words} in:\n${output}`);
   return refs[0];
 }
@@ -72,13 +74,16 @@ export class World {
 
   /** Asserts what the server has received since this was last asked. */
   async received(...expected) {
-    await until(`the records ${JSON.stringify(expected)}`, () => this.server.records.length >= expected.length, 5000).catch(() => {});
+    await until(`the records ${JSON.stringify(expected)}`, () => this.server.records.length >= expected.length, 5000)
+      .catch(() => {});
     assert.deepEqual(this.server.records.splice(0), expected);
   }
 
   /** Gives the default session a browser: a launched one, or the person's with the fixture sites granted in full. */
   async useBrowser(route, preferences) {
-    if (route === "launch") return void (this.env.TABWIRE_LAUNCH = "chromium");
+    if (route === "launch") {
+      return void Object.assign(this.env, { TABWIRE_LAUNCH: "chromium", TABWIRE_EXECUTABLE_PATH: CHROMIUM });
+    }
     this.person = await Person.start(this, preferences);
     for (const site of [this.server.origin, this.server.other]) {
       const opening = this.ok("open", `${site}/pages/plain.html`);
