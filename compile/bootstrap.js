@@ -11,6 +11,10 @@ const task = process.argv[2];
 const PROGRAMS = {
   chromium: { tasks: /^(start|test)/, apt: "chromium", dnf: "chromium", pacman: "chromium" },
   Xvfb: { tasks: /^test/, apt: "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" },
+  firefox: { tasks: /^test/, apt: "firefox-esr", dnf: "firefox", pacman: "firefox" },
+  chromedriver: { tasks: /^test/, apt: "chromium-driver", dnf: "chromedriver", pacman: "chromium" },
+  xdotool: { tasks: /^test:full/, apt: "xdotool", dnf: "xdotool", pacman: "xdotool" },
+  openbox: { tasks: /^test:full/, apt: "openbox", dnf: "openbox", pacman: "openbox" },
   pdftotext: { tasks: /^test/, apt: "poppler-utils", dnf: "poppler-utils", pacman: "poppler" },
 };
 
@@ -54,13 +58,15 @@ function deno(args, options) {
 function hasBrowser() {
   if (task !== "start") return isOnPath("chromium") || isOnPath("chromium-browser");
   const check =
-    'import { findChromium } from "./src/host/find_chromium.ts"; Deno.exit(findChromium(process.env) ? 0 : 1)';
+    'import { findBrowser } from "./src/host/find_browser.ts"; Deno.exit(findBrowser("chromium", process.env) ? 0 : 1)';
   return Boolean(process.env.TABWIRE_EXECUTABLE_PATH) || spawnSync(...deno(["eval", check])).status === 0;
 }
 
 function installPrograms() {
   const missing = Object.entries(PROGRAMS)
-    .filter(([name, { tasks }]) => tasks.test(task) && !(name === "chromium" ? hasBrowser() : isOnPath(name)));
+    .filter(([name, { tasks }]) =>
+      tasks.test(task) && !(name === "chromium" ? hasBrowser() : isOnPath(name) || isOnPath(`${name}-esr`))
+    );
   if (missing.length === 0) return;
   const manager = Object.keys(INSTALLERS).find((name) => isOnPath(INSTALLERS[name].split(" ")[0]));
   const command = manager && `${INSTALLERS[manager]} ${missing.map(([, packages]) => packages[manager]).join(" ")}`;

@@ -86,6 +86,12 @@ export class Access {
     return tab;
   }
 
+  /** The browser gives a tab a new id when it discards it or swaps a prerendered page in. */
+  renumber(from: number, to: number): void {
+    Object.assign(this.known(from) ?? {}, { tabId: to });
+    this.#save();
+  }
+
   forget(tabId: number): void {
     for (const list of ["tabs", "unshared"] as const) {
       this.state[list] = this.state[list].filter((tab) => tab.tabId !== tabId);

@@ -1,10 +1,12 @@
 // Attaches the debugger to granted tabs, and carries BiDi between their mappers and the hub.
 
 import { type Grant, requireGrant } from "../src/access/grants.ts";
+import { abortable, sleep } from "../src/base/deadline.ts";
 import { ignore, messageOf, TabwireError, toFailure } from "../src/base/errors.ts";
 import { cdpError, type CdpEvent, type CdpSend } from "../src/bidi/cdp.ts";
 import { Mapper } from "../src/bidi/mapper.ts";
 import type { Command } from "../src/bidi/protocol.ts";
+import { ACTIVATION_MS } from "../src/routes/route.ts";
 import type { Access } from "./access.ts";
 import { Downloads } from "./downloads.ts";
 import type { HubPeer } from "./hub_link.ts";
@@ -19,8 +21,8 @@ interface Attached {
   inputAt?: number;
 }
 
-/** How long Chromium lets a page open a window after input. */
-const ACTIVATION_MS = 5000;
+/** A password manager's frame goes when its field loses the focus, often within this. */
+const FOREIGN_FRAME_MS = 5000;
 
 export class Attachments {
   #byTab = new Map<number, Attached>();
@@ -45,13 +47,7 @@ export class Attachments {
     await this.#detaching;
     // An earlier run of this worker may have left the tab attached.
     await chrome.debugger.detach({ tabId }).catch(ignore);
-    await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
-      throw new TabwireError(
-        "no_tab",
-        `The browser refused to attach to the tab: ${messageOf(error)}`,
-        "Reload the tab, then try again.",
-      );
-    });
+    await attachDebugger(tabId, signal);
     const mapper = new Mapper({
       send: debuggerOf(tabId),
       mayShow: (url) => this.access.tabGrant(tabId, attached.url = url) !== undefined,
@@ -100,6 +96,28 @@ export class Attachments {
 
   #find(channel: number): [number, Attached?] {
     return [...this.#byTab].find(([, attached]) => attached.channel === channel) ?? [0];
+  }
+}
+
+async function attachDebugger(tabId: number, signal: AbortSignal): Promise<void> {
+  for (const giveUp = Date.now() + FOREIGN_FRAME_MS;; await abortable(sleep(50), signal)) {
+    const refusal = await chrome.debugger.attach({ tabId }, "1.3").then(ignore, messageOf);
+    if (refusal === undefined) return;
+    if (!refusal.includes("URL of different extension")) {
+      throw new TabwireError(
+        "no_tab",
+        `The browser refused to attach to the tab: ${refusal}`,
+        "Run `tabwire reload`, or use another tab.",
+      );
+    }
+    if (Date.now() < giveUp) continue;
+    const cause =
+      "Another extension, such as a password manager, has a frame in this tab, and the browser allows no debugger meanwhile.";
+    throw new TabwireError(
+      "not_actionable",
+      cause,
+      "Ask the person to dismiss it or to turn it off for this site, then check the page.",
+    );
   }
 }
 

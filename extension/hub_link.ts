@@ -19,7 +19,7 @@ export class HubLink {
   #retryMs = FIRST_RETRY_MS;
 
   constructor(
-    private readonly hello: Hello,
+    readonly hello: Hello,
     private readonly handlers: Handlers<ExtensionApi>,
     private readonly onChange: () => void,
   ) {}
@@ -43,6 +43,12 @@ export class HubLink {
       this.#retryMs = FIRST_RETRY_MS;
       this.#set(true, "");
     }, (error) => this.#set(false, toFailure(error).message));
+  }
+
+  async rename(name: string): Promise<void> {
+    await chrome.storage.local.set({ name: this.hello.name = name.toLowerCase() });
+    await this.peer?.call("hello", this.hello);
+    this.onChange();
   }
 
   #set(connected: boolean, problem: string): void {

@@ -9,6 +9,7 @@ export interface Question {
 }
 
 export interface PanelState {
+  name: string;
   connected: boolean;
   problem: string;
   sites: Readonly<Record<string, Grant>>;
@@ -19,6 +20,7 @@ export interface PanelState {
 
 export type PanelRequest =
   | { type: "share"; tabId: number; site: string; grant: Grant }
+  | { type: "rename"; name: string }
   | { type: "revoke"; site: string }
   | { type: "answer"; id: string; grant?: Grant };
 

@@ -15,6 +15,7 @@ const GRANTS: Partial<Record<Method | CdpMethod, Grant>> = {
   "goog:cdp.resolveRealm": "read",
   // Opening a site passes through a stub page, to keep its SameSite=Strict cookies.
   "network.addIntercept": "read",
+  "network.continueRequest": "read",
   "network.provideResponse": "read",
   "network.removeIntercept": "read",
   "DOM.resolveNode": "read",

@@ -1,6 +1,7 @@
 // The popup: connection state, sharing the current tab, and taking grants back.
 
 import { type Grant, GRANT_NAMES, siteOf } from "../src/access/grants.ts";
+import { BROWSER_NAME } from "../src/routes/extension_protocol.ts";
 import { button, byId } from "./elements.ts";
 import { type PanelState, watchState } from "./messages.ts";
 
@@ -17,10 +18,12 @@ async function main(): Promise<void> {
   const site = siteOf(tab?.url ?? "");
   const form = byId<HTMLFormElement>("share");
   const choice = form.elements.namedItem("grant") as RadioNodeList;
+  const name = byId<HTMLInputElement>("name");
   let shared = false;
 
   const send = watchState((state) => {
     showConnection(state);
+    if (document.activeElement !== name) name.value = state.name;
     shared = site !== undefined && site in state.sites && state.tabIds.includes(tab!.id!);
     form.hidden = !site;
     byId("unshareable").hidden = !form.hidden;
@@ -54,6 +57,12 @@ async function main(): Promise<void> {
   form.onsubmit = (event) => {
     event.preventDefault();
     share();
+  };
+  name.onchange = () => {
+    name.setCustomValidity(
+      BROWSER_NAME.test(name.value) ? "" : "Use one word of up to 32 letters, digits, dots and dashes.",
+    );
+    if (name.reportValidity()) send({ type: "rename", name: name.value });
   };
   form.onchange = () => shared && share();
   byId("stop").onclick = () => send({ type: "revoke", site: site! });

@@ -1,11 +1,23 @@
-// The tabs that tabwire may see, as the hub knows them.
+// The tabs that tabwire may see, as the hub knows them. None of this takes the foreground unless asked to.
 
 import { ignore, TabwireError } from "../src/base/errors.ts";
-import { tabClosed, type TabInfo } from "../src/routes/route.ts";
+import { tabClosed, type TabInfo, tabOffLimits } from "../src/routes/route.ts";
 import type { Access, KnownTab } from "./access.ts";
 
 export class Tabs {
-  constructor(private readonly access: Access) {}
+  /** Two tabs that open at once must not make two groups. */
+  #grouping: Promise<unknown> = Promise.resolve();
+  /** The last two active tabs of each window. */
+  #active = new Map<number, number[]>();
+
+  constructor(private readonly access: Access) {
+    const note = (windowId: number, tabId: number): unknown =>
+      this.#active.set(windowId, [tabId, ...this.#active.get(windowId) ?? []].slice(0, 2));
+    chrome.tabs.onActivated.addListener(({ windowId, tabId }) => note(windowId, tabId));
+    chrome.tabs.query({ active: true }).then((tabs) =>
+      tabs.forEach(({ windowId, id }) => this.#active.has(windowId) || note(windowId, id!))
+    );
+  }
 
   async list(): Promise<TabInfo[]> {
     const tabs = await Promise.all(this.access.tabs.map(({ id }) => this.describe(id).catch(ignore)));
@@ -23,22 +35,20 @@ export class Tabs {
     );
   }
 
-  async describe(id: string): Promise<TabInfo> {
+  async describe(id: string): Promise<TabInfo & { discarded: boolean }> {
     const { tabId, shared } = this.find(id);
-    const { url = "", title = "" } = await chrome.tabs.get(tabId).catch(() => Promise.reject(tabClosed(id)));
+    const { url = "", title = "", discarded } = await chrome.tabs.get(tabId).catch(() => Promise.reject(tabClosed(id)));
     const grant = this.access.tabGrant(tabId, url);
-    if (grant) return { id, title, url, grant, sharedAt: shared?.at };
-    // Not even the site is named: the person may have taken the tab there.
-    throw new TabwireError(
-      "not_granted",
-      `Tab ${id} is on a site that is not granted.`,
-      "Ask the person to share it from the tabwire popup, or `tabwire open` a granted site.",
-    );
+    if (!grant) throw tabOffLimits(id, "Ask the person to share it from the tabwire popup");
+    return { id, title, url, grant, sharedAt: shared?.at, discarded };
   }
 
-  async open(): Promise<string> {
-    const { id } = await chrome.tabs.create({ url: "about:blank", active: false });
-    return this.access.adopt(id!).id;
+  async open(session: string): Promise<string> {
+    const tab = await chrome.tabs.create({ url: "about:blank", active: false });
+    const { id } = this.access.adopt(tab.id!);
+    // Some browsers have no groups, and a tab works without one.
+    await (this.#grouping = this.#grouping.then(() => this.#group(tab, `tabwire: ${session}`)).catch(ignore));
+    return id;
   }
 
   async close(id: string): Promise<void> {
@@ -52,5 +62,34 @@ export class Tabs {
     }
     await chrome.tabs.remove(tabId);
     this.access.forget(tabId);
+  }
+
+  async raise(id: string): Promise<void> {
+    await this.describe(id);
+    await chrome.tabs.update(this.find(id).tabId, { active: true });
+  }
+
+  async revive(id: string): Promise<void> {
+    await this.describe(id);
+    await chrome.tabs.reload(this.find(id).tabId);
+    for (let tries = 0; tries < 50 && (await this.describe(id)).discarded; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
+
+  /** A page's popup takes the foreground, and nothing can stop it. The person's tab gets it back. */
+  async lower(tabId: number): Promise<void> {
+    const { active, windowId } = await chrome.tabs.get(tabId);
+    const before = this.#active.get(windowId)?.find((id) => id !== tabId);
+    if (active && before !== undefined) await chrome.tabs.update(before, { active: true });
+  }
+
+  async #group({ id, windowId }: chrome.tabs.Tab, title: string): Promise<void> {
+    const group = (await chrome.tabGroups.query({ windowId })).find((candidate) => candidate.title === title);
+    const groupId = await chrome.tabs.group({
+      tabIds: id!,
+      ...group ? { groupId: group.id } : { createProperties: { windowId } },
+    });
+    if (!group) await chrome.tabGroups.update(groupId, { title, color: "blue" });
   }
 }

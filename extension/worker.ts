@@ -1,5 +1,6 @@
 // The service worker: wires grants, tabs, consent and the link to the hub together.
 
+import { ignore, TabwireError } from "../src/base/errors.ts";
 import type { Command } from "../src/bidi/protocol.ts";
 import { EXTENSION_PROTOCOL } from "../src/routes/extension_protocol.ts";
 import { Access } from "./access.ts";
@@ -17,33 +18,44 @@ function browserName(): string {
   return ["edge", "brave", "chrome"].find((name) => names.includes(name)) ?? "chromium";
 }
 
-async function profileId(): Promise<string> {
-  const { profile = crypto.randomUUID() } = await chrome.storage.local.get<{ profile?: string }>("profile");
+async function identity(): Promise<{ profile: string; name: string }> {
+  const { profile = crypto.randomUUID(), name = browserName() } = await chrome.storage.local.get<
+    Record<string, string | undefined>
+  >();
   await chrome.storage.local.set({ profile });
-  return profile;
+  return { profile, name };
 }
 
 async function start(): Promise<
-  { access: Access; attachments: Attachments; consents: Consents; link: HubLink; publish(): void }
+  { access: Access; tabs: Tabs; attachments: Attachments; consents: Consents; link: HubLink; publish(): void }
 > {
-  const [access, profile] = await Promise.all([Access.load(), profileId()]);
+  const [access, { name, profile }] = await Promise.all([Access.load(), identity()]);
   const tabs = new Tabs(access);
   const attachments = new Attachments(access);
   const consents = new Consents(access, publish);
   const link: HubLink = new HubLink({
     protocol: EXTENSION_PROTOCOL,
-    name: browserName(),
+    name,
     profile,
     instance: access.instance,
   }, {
     listTabs: () => tabs.list(),
     describeTab: ({ tab }) => tabs.describe(tab),
-    openTab: () => tabs.open(),
+    openTab: ({ session }) => tabs.open(session),
+    raiseTab: ({ tab }) => tabs.raise(tab),
+    reviveTab: ({ tab }) => tabs.revive(tab),
+    rename: ({ name }) => link.rename(name),
     closeTab: ({ tab }) => tabs.close(tab),
     isGranted: ({ url }) => url === "about:blank" || access.siteGrant(url) !== undefined,
     requestGrant: ({ url, session }, signal) => consents.ask(url, session, signal),
     attach: async ({ tab, channel }, signal) => {
-      await tabs.describe(tab);
+      if ((await tabs.describe(tab)).discarded) {
+        throw new TabwireError(
+          "no_tab",
+          `The browser discarded tab ${tab} to save memory.`,
+          "Run `tabwire reload` to bring it back.",
+        );
+      }
       return { context: await attachments.attach(tabs.find(tab).tabId, channel, link.peer!, signal) };
     },
     detach: ({ channel }) => attachments.detach(channel),
@@ -57,6 +69,7 @@ async function start(): Promise<
     const { connected, problem } = link;
     const { questions } = consents;
     const state: PanelState = {
+      name: link.hello.name,
       connected,
       problem,
       questions,
@@ -73,7 +86,7 @@ async function start(): Promise<
     publish();
   };
   link.connect();
-  return { access, attachments, consents, link, publish };
+  return { access, tabs, attachments, consents, link, publish };
 }
 
 // Listeners that must wake the worker are added in its first turn.
@@ -86,13 +99,15 @@ void chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 
 chrome.tabs.onRemoved.addListener(async (tabId) => (await started).access.forget(tabId));
 
+chrome.tabs.onReplaced.addListener(async (added, removed) => (await started).access.renumber(removed, added));
+
 chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
-  const { access, link, attachments } = await started;
+  const { access, tabs, link, attachments } = await started;
   const opener = access.known(sourceTabId);
   // A tab that the person opens from a shared one is theirs.
-  if (opener && attachments.gotInputLately(sourceTabId)) {
-    link.peer?.notify("popup", { tab: access.adopt(tabId).id, opener: opener.id });
-  }
+  if (!opener || !attachments.gotInputLately(sourceTabId)) return;
+  link.peer?.notify("popup", { tab: access.adopt(tabId).id, opener: opener.id });
+  await tabs.lower(tabId).catch(ignore);
 });
 
 // Only this extension's own pages can connect: it has no content script and is not externally connectable.
@@ -103,6 +118,7 @@ chrome.runtime.onConnect.addListener(async (panel) => {
   panel.onMessage.addListener((request: PanelRequest) => {
     if (request.type === "share") access.share(request.tabId, request.site, request.grant);
     else if (request.type === "revoke") access.revokeSite(request.site);
+    else if (request.type === "rename") void link.rename(request.name);
     else consents.answer(request.id, request.grant);
   });
   link.connect();

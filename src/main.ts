@@ -5,6 +5,7 @@ import { runClient } from "./cli/client.ts";
 
 async function main(argv: string[]): Promise<void> {
   if (argv[0] === "--hub") await (await import("./hub/main.ts")).runHub();
+  else if (argv[0] === "--keeper") await (await import("./routes/keeper.ts")).runKeeper();
   else if (argv[0] === "--native-host") await (await import("./hub/native_host.ts")).runNativeHost();
   else process.exit(await runClient(argv));
 }

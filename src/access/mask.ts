@@ -10,7 +10,7 @@ const MIN_KNOWN_SECRET_CHARS = 6;
 const MAX_KNOWN_SECRETS = 100;
 
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/@]{1,256}(?=@)/g;
-const URL_PARAMETER = /([?&#;])([\w.%[\]-]{1,64})=([^\s&#?"'<>\\)]+)/g;
+const URL_PARAMETER = /(^|[?&#;])([\w.%[\]-]{1,64})=([^\s&#?"'<>\\)]+)/g;
 const JSON_FIELD = /("([\w.-]{1,64})"\s{0,4}:\s{0,4}")(?:[^"\\]|\\.){1,4096}(?=")/g;
 const BEARER = /\b(Bearer )(?=[\w.~+/-]{0,64}\d)[\w.~+/-]{16,}=*/g;
 const TOKEN =

@@ -11,6 +11,10 @@ export type LocalValue = Protocol.Script.LocalValue;
 export type RemoteReference = Protocol.Script.RemoteReference;
 
 interface Results {
+  "browsingContext.captureScreenshot": Protocol.BrowsingContext.CaptureScreenshotResult;
+  "browsingContext.create": Protocol.BrowsingContext.CreateResult;
+  "network.getData": Protocol.Network.GetDataResult;
+  "storage.getCookies": Protocol.Storage.GetCookiesResult;
   "browsingContext.getTree": Protocol.BrowsingContext.GetTreeResult;
   "browsingContext.print": Protocol.BrowsingContext.PrintResult;
   "goog:cdp.getSession": Protocol.Cdp.GetSessionResult;

@@ -132,6 +132,8 @@ function confirmDelivery(work: Work, target: Found, { deliveries }: Settled, rec
   const own = deliveries.find(({ frame }) => frame === target.frame)?.delivery;
   const blocked = deliveries.find(({ delivery }) => delivery.intruder);
   const intruder = blocked && withRef(work, { frame: blocked.frame, identity: blocked.delivery.intruder! });
+  // The receipt is lost when the debugger is thrown out, but the page still knows.
+  received ||= (own?.reached ?? "none") !== "none";
   if (!received && intruder) {
     throw new Missed(
       "not_actionable",

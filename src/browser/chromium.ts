@@ -1,4 +1,4 @@
-// What BiDi cannot do in Chromium, each with its reason.
+// Where Chromium's debugger does better than BiDi, each with its reason and with the plain way for other browsers.
 
 import { ignore } from "../base/errors.ts";
 import type { CdpSend } from "../bidi/cdp.ts";
@@ -7,6 +7,7 @@ import type { Frame } from "./frame.ts";
 
 /** Frames of one process share a session. */
 export async function sessionOf({ work: { tab, deadline }, place }: Frame): Promise<string | undefined> {
+  if (!tab.route.mapped) return place.context;
   return (await tab.send("goog:cdp.getSession", { context: place.context }, deadline)).session;
 }
 
@@ -19,7 +20,8 @@ export async function cdpOf(frame: Frame): Promise<CdpSend> {
 
 /** BiDi can only press keys, one round trip each, and its Enter would send a chat message. */
 export async function insertText(frame: Frame, text: string): Promise<void> {
-  await (await cdpOf(frame))("Input.insertText", { text });
+  if (frame.work.tab.route.mapped) await (await cdpOf(frame))("Input.insertText", { text });
+  else await frame.call("insertText", { text });
 }
 
 export interface Capture {
@@ -38,6 +40,18 @@ export async function captureImage(
   top: Frame,
   { area, clipped, beyondViewport, scale, format, quality }: Capture,
 ): Promise<string> {
+  const { tab, deadline } = top.work;
+  if (!tab.route.mapped) {
+    const clip = { type: "box" as const, ...area };
+    const type = { type: `image/${format}`, quality: quality && quality / 100 };
+    const { data } = await tab.send("browsingContext.captureScreenshot", {
+      context: top.place.context,
+      origin: "document",
+      clip,
+      format: type,
+    }, deadline);
+    return scale === 1 ? data : top.call("drawLabels", { base64: data, ...type, scale, labels: [] });
+  }
   const cdp = await cdpOf(top);
   let clip: (Box & { scale: number }) | undefined;
   if (clipped || scale !== 1) {
@@ -45,7 +59,7 @@ export async function captureImage(
     clip = { x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom, scale };
   }
   // A tab behind another draws only while a screencast runs.
-  const hidden = top.work.tab.route.personal;
+  const hidden = tab.route.personal;
   if (hidden) await cdp("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16 });
   try {
     return (await cdp("Page.captureScreenshot", {

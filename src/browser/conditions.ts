@@ -3,6 +3,7 @@
 import { maskedValue } from "../access/mask.ts";
 import { hasCode } from "../base/errors.ts";
 import { fold, quote } from "../base/text.ts";
+import { matchesUrl } from "../base/url_pattern.ts";
 import { ProtocolError } from "../bidi/connection.ts";
 import { evaluate } from "./evaluate.ts";
 import { askAll, Frame, unlessGone } from "./frame.ts";
@@ -70,28 +71,6 @@ export function pageText(text: string): Condition {
       };
     },
   };
-}
-
-/** With `*` or `**` it must match the whole URL; without, any part. */
-export function matchesUrl(pattern: string, url: string): boolean {
-  if (!pattern.includes("*")) return url.includes(pattern);
-  // The positions that the pattern can have reached, so that no pattern makes this backtrack.
-  let reached = new Set([0]);
-  for (const part of pattern.split(/(\*+)/).filter(Boolean)) {
-    const next = new Set<number>();
-    for (let start of reached) {
-      if (!part.startsWith("*")) {
-        if (url.startsWith(part, start)) next.add(start + part.length);
-        continue;
-      }
-      const crossesSlashes = part.length > 1 || pattern.startsWith("*") && reached.has(0);
-      while (!next.has(start) && next.add(start) && start < url.length && (crossesSlashes || url[start] !== "/")) {
-        start++;
-      }
-    }
-    reached = next;
-  }
-  return reached.has(url.length);
 }
 
 function pageFact(

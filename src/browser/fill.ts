@@ -45,7 +45,10 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
         if (!nothingToDo) await send(field, facts, { ...entry, text });
       },
       async verify() {
-        const { outcome, value } = await frame.call("readBack", { id, text, boxes: facts.kind === "boxes" });
+        const { outcome, value, unfocused } = await frame.call("readBack", { id, text, boxes: facts.kind === "boxes" });
+        if (outcome !== "rejected" && unfocused) {
+          return `; this tab is behind another, where the browser sends no focus, blur or change events. If the form needs them: tabwire tab ${work.tab.id} --raise`;
+        }
         if (outcome === "tail") return ", read back as far as the editor draws it";
         if (outcome !== "rejected") return outcome === "exact" ? undefined : `, reformatted to ${quote(value, 200)}`;
         throw new TabwireError(

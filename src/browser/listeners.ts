@@ -27,6 +27,7 @@ function toldNodes(tab: Tab, document: string): Set<number> {
 /** Failing to find out costs only the refs of such elements. */
 export async function findListeners(frame: Frame): Promise<void> {
   const { tab, deadline } = frame.work;
+  if (!tab.route.mapped) return;
   const target = { context: frame.place.context };
   try {
     // The page's own `document`, which it cannot replace. Asking with the sandbox's crashes the renderer.

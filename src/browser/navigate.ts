@@ -1,11 +1,12 @@
 // Opening URLs and moving through history.
 
 import { siteOf } from "../access/grants.ts";
-import { ignore, messageOf, TabwireError } from "../base/errors.ts";
+import { hasCode, messageOf, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { ProtocolError } from "../bidi/connection.ts";
 import { perform, type Step } from "./act.ts";
 import { Frame, steadily } from "./frame.ts";
+import { STUB_PATH } from "./interception.ts";
 import { dialogIsOpen } from "./tab.ts";
 import type { Work } from "./work.ts";
 
@@ -50,7 +51,9 @@ async function navigation(work: Work, summary: string, send: (context: string) =
         throw new TabwireError("failed", "The tab's history ends here.", "Use `tabwire open <url>`.");
       }
       // A download, a 204, an error page and a redirect by script all end a navigation early, and are reported as such.
-      if (/^net::(?!ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE)|^Cannot navigate/.test(error.message)) {
+      if (
+        /^net::(?!ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE)|^Cannot navigate|NS_ERROR_(?!ABORT)/.test(error.message)
+      ) {
         refusal = messageOf(error);
       }
     });
@@ -65,7 +68,7 @@ export function open(work: Work, url: string): Promise<Step> {
     session.told.delete(tab.id);
     deadline.step = `waiting for ${url} to answer`;
     const site = siteOf(url);
-    return tab.route.personal && site
+    return tab.route.kind === "extension" && site
       ? openFromWithin(work, site, url)
       : tab.send("browsingContext.navigate", { context, url, wait: "none" }, deadline);
   });
@@ -80,25 +83,23 @@ async function openFromWithin(work: Work, site: string, url: string): Promise<vo
   const here = await steadily(work, async () => (await Frame.top(work)).call("pageFacts"));
   const needsStub = siteOf(here.url) !== site;
   if (needsStub) {
-    // Should a service worker fetch it after all, this address does no harm.
-    const stub = `${site}/robots.txt?tabwire`;
-    const { intercept } = await tab.send("network.addIntercept", {
-      phases: ["beforeRequestSent"],
-      urlPatterns: [{ type: "string", pattern: stub }],
-    }, deadline);
-    tab.log.onIntercepted = (request) => {
-      const headers = [{ name: "content-type", value: { type: "string" as const, value: "text/html" } }];
-      tab.send("network.provideResponse", {
-        request,
-        statusCode: 200,
-        headers,
-        body: { type: "string", value: '<link rel="icon" href="data:,">' },
-      }, deadline).catch(ignore);
+    const { interception } = tab;
+    const stub = {
+      pattern: site + STUB_PATH,
+      response: { status: 200, contentType: "text/html", body: '<link rel="icon" href="data:,">' },
     };
+    const connection = await tab.connect(deadline);
+    interception.rules.push(stub);
     try {
-      await tab.send("browsingContext.navigate", { context: tab.log.top, url: stub, wait: "complete" }, deadline);
+      await interception.apply(connection, deadline);
+      await tab.send(
+        "browsingContext.navigate",
+        { context: tab.log.top, url: stub.pattern, wait: "complete" },
+        deadline,
+      );
     } finally {
-      await tab.send("network.removeIntercept", { intercept }, deadline).catch(ignore);
+      interception.rules = interception.rules.filter((rule) => rule !== stub);
+      await interception.apply(connection, deadline).catch(() => connection.close());
     }
   }
   await untilMoving(work, async () => (await Frame.top(work)).call("navigate", { url, replace: needsStub }));
@@ -120,10 +121,25 @@ export function traverse(work: Work, delta: -1 | 1): Promise<Step> {
   );
 }
 
-export function reload(work: Work): Promise<Step> {
-  return navigation(
-    work,
-    "reloaded",
-    (context) => work.tab.send("browsingContext.reload", { context, wait: "none" }, work.deadline),
+export async function reload(work: Work): Promise<Step> {
+  const { tab, deadline } = work;
+  const attached = await tab.connect(deadline).catch((error) =>
+    hasCode(error, "no_tab") ? undefined : Promise.reject(error)
   );
+  if (attached) {
+    return navigation(
+      work,
+      "reloaded",
+      (context) => untilMoving(work, () => tab.send("browsingContext.reload", { context, wait: "none" }, deadline)),
+    );
+  }
+  await tab.route.reviveTab(tab.id, deadline.signal);
+  // The load has begun unwatched, so its end is asked for.
+  for await (const _ of deadline.attempts()) {
+    const facts = await steadily(work, async () => (await Frame.top(work)).call("pageFacts")).catch((error) =>
+      hasCode(error, "no_tab") ? undefined : Promise.reject(error)
+    );
+    if (facts?.readyState === "complete" && facts.url !== "about:blank") break;
+  }
+  return { summary: "reloaded", notes: [], pending: [] };
 }

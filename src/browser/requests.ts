@@ -1,7 +1,9 @@
 // A tab's requests: which of them an action caused, which it should wait for, and which failed.
 
-import type { Protocol } from "devtools-protocol";
+import type { Protocol } from "chromium-bidi";
+import type { Protocol as Cdp } from "devtools-protocol";
 import { Rhythm, strongest, type Verdict } from "../base/rhythm.ts";
+import type { Plain } from "../bidi/protocol.ts";
 
 export interface Request {
   method: string;
@@ -12,6 +14,8 @@ export interface Request {
   source: string;
   at: number;
   wallTime: number;
+  /** How much later than the page's own call `wallTime` may be. */
+  lagMs: number;
   answeredAt?: number;
   done: boolean;
 }
@@ -26,30 +30,70 @@ export interface FailedRequest {
 /** Wall-clock spans in which the page was handling an input. */
 export type Spans = readonly [number, number][];
 
+/** BiDi hears of a request in the browser's main process, some time after the page has made it. */
+export const BIDI_LAG_MS = 50;
 const MAX_REMEMBERED = 500;
 const AWAITED_TYPES = /^(Fetch|XHR|Script)$/;
 /** A body that the page never reads is never reported as complete. */
 const BODY_MS = 400;
+
+type Sent = Omit<Request, "source" | "at"> & { id: string; caller?: string };
+
+export function fromCdp(
+  { requestId, request: { method, url }, type = "Other", frameId, loaderId, wallTime, initiator }:
+    Cdp.Network.RequestWillBeSentEvent,
+): Sent {
+  const caller = initiator.stack?.callFrames.slice(0, 4).map(({ lineNumber, columnNumber }) =>
+    `${lineNumber}:${columnNumber}`
+  ).join();
+  // A worker's script has no loader, and its end is told to the worker.
+  return {
+    id: requestId,
+    method,
+    url,
+    type,
+    frame: frameId,
+    wallTime: wallTime * 1000,
+    lagMs: 2,
+    caller,
+    done: loaderId === "",
+  };
+}
+
+export function fromBidi(
+  { request: { request: id, method, url, destination }, navigation, context, timestamp }: Plain<
+    Protocol.Network.BeforeRequestSentParameters
+  >,
+): Sent {
+  const type = navigation
+    ? "Document"
+    : url.endsWith("/favicon.ico")
+    ? "Image"
+    : { "": "Fetch", script: "Script", style: "Stylesheet" }[destination] ?? "Other";
+  return { id, method, url, type, frame: context ?? undefined, wallTime: timestamp, lagMs: BIDI_LAG_MS, done: false };
+}
 
 export class Requests {
   #requests = new Map<string, Request>();
   #rhythms = new Map<string, Rhythm>();
   #watchedSince = performance.now();
 
-  start(
-    { requestId, request, type = "Other", frameId, loaderId, wallTime, initiator }:
-      Protocol.Network.RequestWillBeSentEvent,
-  ): void {
-    if (!/^https?:/.test(request.url)) return;
-    const caller = initiator.stack?.callFrames.slice(0, 4).map(({ lineNumber, columnNumber }) =>
-      `${lineNumber}:${columnNumber}`
-    );
-    const source = `${request.method} ${request.url.split("?")[0]} ${caller}`;
-    const earlier = this.#requests.get(requestId);
+  start({ id, caller, ...sent }: Sent): void {
+    if (!/^https?:/.test(sent.url)) return;
+    const source = `${sent.method} ${sent.url.split("?")[0]} ${caller}`;
+    const earlier = this.#requests.get(id);
     const at = performance.now();
-    // A worker's script has no loader, and its end is told to the worker.
-    const started = { source, at, wallTime: wallTime * 1000, ...earlier, method: request.method, url: request.url };
-    this.#requests.set(requestId, { ...started, type, frame: frameId, answeredAt: undefined, done: loaderId === "" });
+    // A redirect is the same request going on.
+    this.#requests.set(id, {
+      source,
+      at,
+      ...sent,
+      ...earlier,
+      method: sent.method,
+      url: sent.url,
+      answeredAt: undefined,
+      done: sent.done,
+    });
     if (!earlier) {
       const rhythm = this.#rhythms.get(source) ?? new Rhythm();
       this.#rhythms.delete(source);
@@ -89,7 +133,7 @@ export class Requests {
 
   isDirect(request: Request, spans: Spans): boolean {
     return !this.#isPolling(request) &&
-      spans.some(([start, end]) => request.wallTime >= start - 1 && request.wallTime <= end + 2);
+      spans.some(([start, end]) => request.wallTime >= start - 1 && request.wallTime <= end + request.lagMs);
   }
 
   /** Requests since then whose answer the page may be about to show. */

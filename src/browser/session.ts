@@ -18,6 +18,10 @@ const storedSchema = z.object({
   opened: z.record(z.string(), z.string().nullable()),
 });
 
+export function sessionNameOf(file: string): string {
+  return file.replace(/\.json$/, "").replaceAll("+", "");
+}
+
 export class Session {
   readonly refs: Refs;
   readonly masker = new Masker();
@@ -26,6 +30,10 @@ export class Session {
   /** The last whole-page snapshot of each tab, for `--delta`. */
   readonly snapshots = new Map<string, View>();
   route?: Route;
+  /** The flag that named the route, so that repeating it costs nothing. */
+  chosenBy?: string;
+  /** The session's tab ended with the browser's run or connection, and nobody has been told yet. */
+  lostTab = false;
   #stored: z.output<typeof storedSchema>;
   #path: string;
 
@@ -41,6 +49,10 @@ export class Session {
     return this.#stored.browser?.profile;
   }
 
+  get instance(): string | undefined {
+    return this.#stored.browser?.instance;
+  }
+
   get tab(): string | undefined {
     return this.#stored.tab;
   }
@@ -53,10 +65,13 @@ export class Session {
     this.route = route;
     const { profile, instance } = route;
     // Tab ids and refs end with the browser's run.
-    if (instance !== this.#stored.browser?.instance) this.#reset({ profile, instance });
+    if (instance === this.instance) return;
+    this.lostTab = profile === this.profile && route.personal && this.tab !== undefined;
+    this.#reset({ profile, instance });
   }
 
   bind(tab: string): void {
+    this.lostTab = false;
     if (tab !== this.tab) this.#save({ tab });
   }
 
@@ -73,7 +88,7 @@ export class Session {
   }
 
   end(): void {
-    this.route = undefined;
+    Object.assign(this, { route: undefined, chosenBy: undefined, lostTab: false });
     if (this.#stored.browser) this.#reset(undefined);
   }
 

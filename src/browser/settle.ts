@@ -6,7 +6,7 @@ import { shorten } from "../base/text.ts";
 import type { Activity } from "../page/activity.ts";
 import type { Delivery } from "../page/guard.ts";
 import { Frame, inTime, unlessGone } from "./frame.ts";
-import type { Request, Spans } from "./requests.ts";
+import { BIDI_LAG_MS, type Request, type Spans } from "./requests.ts";
 import type { Work } from "./work.ts";
 
 /** How long nothing must happen before a click counts as having done nothing. */
@@ -48,9 +48,10 @@ export class Settling {
   constructor(private readonly work: Work, private frames: Frame[], private readonly since: number) {}
 
   async run(needsEffect: boolean): Promise<Settled> {
-    const { tab: { log }, deadline } = this.work;
+    const { tab: { log, route }, deadline } = this.work;
     this.#inputEnded = performance.now();
     deadline.step = () => `waiting for ${this.#awaited() ?? "the page to answer"}`;
+    if (!route.mapped) await deadline.sleep(BIDI_LAG_MS);
     while (await this.#look()) {
       if (this.#awaited()) {
         do await deadline.race(log.changed(50)); while (!log.dialog && this.#isNavigating());

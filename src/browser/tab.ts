@@ -1,14 +1,21 @@
-// One tab as the hub holds it: a BiDi connection made on demand, its log, and a queue for commands.
+// One tab as the hub holds it: a BiDi connection made on demand, what it has told, and a queue for commands.
 
 import type { Deadline } from "../base/deadline.ts";
 import { ignore, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
+import type { Transport } from "../base/transport.ts";
 import { Connection } from "../bidi/connection.ts";
-import type { Method, ParamsOf, Plain, ResultOf } from "../bidi/protocol.ts";
+import type { Event, Method, ParamsOf, Plain, ResultOf } from "../bidi/protocol.ts";
 import type { Route } from "../routes/route.ts";
-import { type Dialog, EVENTS, TabLog } from "./tab_log.ts";
+import { Interception, STUB_PATH } from "./interception.ts";
+import { Records } from "./records.ts";
+import { type Dialog, eventsFor, TabLog } from "./tab_log.ts";
 
 type Viewport = Pick<ParamsOf<"browsingContext.setViewport">, "viewport" | "devicePixelRatio">;
+
+/** Attaching takes milliseconds, unless the page never answers. */
+const ATTACH_MS = 10_000;
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 export function dialogIsOpen({ type, message }: Dialog): TabwireError {
   return new TabwireError(
@@ -19,9 +26,13 @@ export function dialogIsOpen({ type, message }: Dialog): TabwireError {
 }
 
 export class Tab {
-  readonly log = new TabLog();
+  readonly log: TabLog;
+  readonly records = new Records();
+  readonly interception = new Interception();
   /** Where the pointer is, and the keys and buttons that commands have left down. */
   readonly input = { x: 0, y: 0, held: new Set<string>(), sent: 0 };
+  /** The commands that are running or queued. */
+  users = 0;
   #connecting?: Promise<Connection>;
   /** Set again on each new connection, since it ends with the old one. */
   #viewport?: Viewport;
@@ -29,7 +40,9 @@ export class Tab {
   /** A dialog stops the page, and every call into it. */
   #blockedCalls = new Set<(error: Error) => void>();
 
-  constructor(readonly route: Route, readonly id: string) {}
+  constructor(readonly route: Route, readonly id: string) {
+    this.log = new TabLog(route.mapped);
+  }
 
   /** Runs commands one at a time. One that times out in the queue never starts. */
   queued<T>(deadline: Deadline, run: () => Promise<T>): Promise<T> {
@@ -61,39 +74,78 @@ export class Tab {
   }
 
   async setViewport(viewport: Viewport, deadline: Deadline): Promise<void> {
+    await this.connect(deadline);
     await this.send("browsingContext.setViewport", { context: this.log.top, ...viewport }, deadline);
     this.#viewport = viewport;
   }
 
+  /** Leaves the tab as it was found, without a viewport or rules of ours. */
   detach(): void {
     this.#viewport = undefined;
+    this.interception.rules = [];
     this.#connecting?.then((connection) => connection.close(), ignore);
   }
 
   async #attach(deadline: Deadline): Promise<Connection> {
     const { step } = deadline;
-    deadline.step =
-      `attaching to tab ${this.id}, which does not answer (a dialog, an endless script or a discarded tab can cause this)`;
-    const { transport, context } = await this.route.attach(this.id, deadline.signal);
-    const connection = new Connection(transport);
-    this.log.top = context;
-    connection.onEvent = (event) => {
-      this.log.receive(event);
-      if (this.log.dialog) { for (const reject of this.#blockedCalls) reject(dialogIsOpen(this.log.dialog)); }
-    };
-    connection.onClose = () => {
-      this.#connecting = undefined;
-      this.input.held.clear();
-      this.log.disconnected();
-    };
-    await connection.send("session.subscribe", { events: EVENTS as [string] }, deadline.signal).catch((error) => {
-      connection.close();
-      throw error;
-    });
-    if (this.#viewport) {
-      await connection.send("browsingContext.setViewport", { context, ...this.#viewport }, deadline.signal);
+    const silent = `tab ${this.id}, which does not answer; a dialog or an endless script can cause this`;
+    deadline.step = `attaching to ${silent}`;
+    const patience = AbortSignal.timeout(ATTACH_MS);
+    const signal = AbortSignal.any([deadline.signal, patience]);
+    let connection: Connection | undefined;
+    try {
+      const { transport, context } = await this.route.attach(this.id, signal);
+      connection = this.#listen(transport, context);
+      await connection.send("session.subscribe", { events: eventsFor(this.route.mapped) as [string] }, signal);
+      if (this.#viewport) await connection.send("browsingContext.setViewport", { context, ...this.#viewport }, signal);
+      await this.interception.apply(connection, deadline);
+      // Chromium keeps bodies by itself. Elsewhere they must be asked for beforehand, which only Full allows.
+      if (!this.route.mapped && (await this.route.describeTab(this.id, signal)).grant === "full") {
+        await connection.send("network.addDataCollector", {
+          dataTypes: ["request", "response"],
+          maxEncodedDataSize: MAX_BODY_BYTES,
+        }, signal).catch(ignore);
+      }
+    } catch (error) {
+      connection?.close();
+      if (!patience.aborted) throw error;
+      throw new TabwireError(
+        "no_tab",
+        `Cannot attach to ${silent}.`,
+        "Ask the person to answer any dialog there, or run `tabwire reload`.",
+      );
     }
     deadline.step = step;
     return connection;
+  }
+
+  #listen(transport: Transport, context: string): Connection {
+    const connection = new Connection(transport);
+    this.log.top = context;
+    this.records.attached();
+    connection.onEvent = (event) => this.#receive(connection, event);
+    connection.onClose = () => {
+      const navigation = this.log.navigations.get(context);
+      this.#connecting = undefined;
+      this.input.held.clear();
+      this.records.detached(navigation?.stage === "started" ? navigation.id : undefined);
+      this.log.disconnected();
+    };
+    return connection;
+  }
+
+  #receive(connection: Connection, event: Plain<Event>): void {
+    if (event.method === "network.beforeRequestSent" && event.params.isBlocked) {
+      const { request, url, headers } = event.params.request;
+      this.interception.answer(connection, {
+        request,
+        url,
+        origin: headers.find(({ name }) => name.toLowerCase() === "origin")?.value.value,
+      });
+      if (url.endsWith(STUB_PATH)) return;
+    }
+    this.records.receive(event);
+    this.log.receive(event);
+    if (this.log.dialog) { for (const reject of this.#blockedCalls) reject(dialogIsOpen(this.log.dialog)); }
   }
 }

@@ -1,35 +1,19 @@
 // What goes on in a tab, kept from its events: navigations, requests, dialogs, and news not yet reported.
 
-import type { Protocol } from "devtools-protocol";
 import type { Event, Plain } from "../bidi/protocol.ts";
-import { type FailedRequest, Requests } from "./requests.ts";
+import { type FailedRequest, fromBidi, fromCdp, Requests } from "./requests.ts";
 
-export const EVENTS = [
-  ...[
-    "navigationStarted",
-    "navigationCommitted",
-    "navigationFailed",
-    "navigationAborted",
-    "fragmentNavigated",
-    "historyUpdated",
-    "domContentLoaded",
-    "load",
-    "contextDestroyed",
-    "userPromptOpened",
-    "userPromptClosed",
-    "downloadWillBegin",
-    "downloadEnd",
-  ].map((name) => `browsingContext.${name}`),
-  "network.beforeRequestSent",
-  "network.responseStarted",
-  "network.responseCompleted",
-  "network.fetchError",
+const EVENTS = [
+  "browsingContext",
+  "network",
   "log.entryAdded",
   "input.fileDialogOpened",
-  // BiDi tells of these too late to know, right after a click, whether there is something to wait for.
-  "goog:cdp.Network.requestWillBeSent",
-  "goog:cdp.Page.windowOpen",
 ];
+
+/** BiDi tells of requests and windows too late to know, right after a click, whether there is something to wait for. */
+export function eventsFor(mapped: boolean): string[] {
+  return mapped ? [...EVENTS, "goog:cdp.Network.requestWillBeSent", "goog:cdp.Page.windowOpen"] : EVENTS;
+}
 
 export interface Dialog {
   type: string;
@@ -82,10 +66,11 @@ export class TabLog {
   eventAt = -Infinity;
   /** When a frame last began a navigation or changed its URL. */
   movedAt = -Infinity;
-  onIntercepted?: (request: string) => void;
   news = noNews();
   #downloads = new Map<string | null, Download>();
   #waiters = new Set<() => void>();
+
+  constructor(private readonly mapped: boolean) {}
 
   /** Resolves at the next event, or after `ms`. */
   changed(ms: number): Promise<void> {
@@ -130,7 +115,7 @@ export class TabLog {
     if (/\.(navigationStarted|fragmentNavigated|historyUpdated)$/.test(event.method)) this.movedAt = now;
     switch (event.method) {
       case "network.beforeRequestSent":
-        if (event.params.isBlocked) this.onIntercepted?.(event.params.request.request);
+        if (!this.mapped) this.requests.start(fromBidi(event.params));
         break;
       case "browsingContext.navigationStarted": {
         const { context, navigation: id, url } = event.params;
@@ -166,6 +151,7 @@ export class TabLog {
       case "browsingContext.downloadWillBegin": {
         const download: Download = { name: event.params.suggestedFilename, url: event.params.url, state: "running" };
         this.#downloads.set(event.params.navigation, download);
+        this.#advance(event.params, "ended");
         this.#addNews("downloads", download);
         this.eventAt = now;
         break;
@@ -198,7 +184,7 @@ export class TabLog {
         this.picker = { at: this.eventAt = now, context: event.params.context, element: event.params.element };
         break;
       case "goog:cdp.Network.requestWillBeSent":
-        this.requests.start(event.params.params as unknown as Protocol.Network.RequestWillBeSentEvent);
+        this.requests.start(fromCdp(event.params.params as never));
         break;
       case "goog:cdp.Page.windowOpen":
         this.windowRequestedAt = now;
@@ -229,7 +215,7 @@ export class TabLog {
     if (!request) return;
     request.done = true;
     // The page or a download cancelled it, or its status has been told already.
-    if (error.includes("ERR_ABORTED") || request.answeredAt !== undefined) return;
+    if (/ABORTED|CANCELLED|PARSED_DATA_CACHED/.test(error) || request.answeredAt !== undefined) return;
     this.#addNews("failures", { method: request.method, url: request.url, error });
     const navigation = request.type === "Document" ? this.navigations.get(request.frame ?? "") : undefined;
     if (navigation) navigation.error = error;

@@ -1,5 +1,6 @@
 // What every step of a command on a tab needs.
 
+import type { Grant } from "../access/grants.ts";
 import type { Deadline } from "../base/deadline.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
@@ -8,6 +9,7 @@ export interface Work {
   session: Session;
   tab: Tab;
   deadline: Deadline;
+  grant: Grant;
   /** Secrets may leave the page. */
   reveal: boolean;
 }

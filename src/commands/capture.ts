@@ -16,10 +16,10 @@ const PAPER = {
   legal: { width: 21.59, height: 35.56 },
 };
 
-async function save(path: string, base64: string): Promise<void> {
+export async function save(path: string, content: string, encoding: "base64" | "utf8" = "base64"): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, base64, "base64");
+    await writeFile(path, content, encoding);
   } catch (error) {
     throw new TabwireError("failed", `Cannot write ${path}: ${messageOf(error)}.`, "Give another path.");
   }

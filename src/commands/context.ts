@@ -9,7 +9,8 @@ import type { Report } from "../browser/report.ts";
 import type { Session } from "../browser/session.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import type { Work } from "../browser/work.ts";
-import type { Route } from "../routes/route.ts";
+import { readConfig } from "../host/config.ts";
+import type { Route, TabInfo } from "../routes/route.ts";
 import type { Caller, Command } from "./command.ts";
 import type { Options } from "./options.ts";
 
@@ -40,33 +41,59 @@ export class Context {
 
   /** A session without a tab takes the one that the person shared last. */
   async currentTab(): Promise<string> {
+    const { session } = this;
     const route = await this.route();
-    if (this.session.tab !== undefined) return this.session.tab;
-    const shared = (await route.listTabs(this.deadline.signal)).filter(({ sharedAt }) => sharedAt !== undefined);
-    const [latest] = shared.sort((a, b) => b.sharedAt! - a.sharedAt!);
+    if (session.tab !== undefined) return session.tab;
+    const tabs = await route.listTabs(this.deadline.signal);
+    const latest = lastShared(tabs);
+    // Only the extension's person hands a tab over anew. Elsewhere another tab would be a guess.
+    if (session.lostTab && (!latest || route.kind !== "extension")) {
+      const cause = route.kind === "extension"
+        ? "The browser or its extension restarted, which ended its grants"
+        : "The connection to the browser was made anew";
+      throw new TabwireError(
+        "no_tab",
+        `${cause}, and this session's tab is lost.`,
+        "Have a tab shared again, choose one with `tabwire tab`, or run `tabwire open <url>`.",
+      );
+    }
+    if (!latest && tabs.some(({ sharedAt }) => sharedAt !== undefined)) {
+      throw new TabwireError("no_tab", "Several tabs are on granted sites.", "Choose one with `tabwire tab`.");
+    }
     if (!latest) {
-      const hint = route.personal
+      const sharing = route.kind === "extension";
+      const hint = sharing
         ? "Ask the person to share one from the tabwire popup, or run `tabwire open <url>`."
         : "Run `tabwire open <url>`.";
-      throw new TabwireError("no_tab", route.personal ? "No tab is shared." : "No tab is open.", hint);
+      throw new TabwireError(
+        "no_tab",
+        sharing ? "No tab is shared." : `No tab is open${route.personal ? " on a granted site" : ""}.`,
+        hint,
+      );
     }
-    this.session.bind(latest.id);
+    this.sessions.holders(route).requireFree(session, latest.id);
+    session.bind(latest.id);
     return latest.id;
   }
 
   async onTab<T>(run: (work: Work) => Promise<T>, grant = this.command.grant): Promise<T> {
-    const { session, deadline, options } = this;
+    const { session, sessions, deadline, options } = this;
     const needed = options.reveal ? "full" : grant;
     if (options.readOnly && needed !== "read") throw readOnly();
     const id = await this.currentTab();
-    const tab = this.sessions.tab(session, await this.route(), id);
-    const checked = async (): Promise<T> => {
-      deadline.step = "waiting for the page to answer";
-      requireGrant((await tab.route.describeTab(id, deadline.signal)).grant, needed);
-      this.revealed = options.reveal;
-      return run({ session, tab, deadline, reveal: options.reveal });
-    };
-    return this.command.concurrent ? checked() : tab.queued(deadline, checked);
+    const route = await this.route();
+    const idleMs = readConfig(sessions.home).idleDetachMinutes * 60_000;
+    return sessions.holders(route).using(session, id, idleMs, (tab) => {
+      const checked = async (): Promise<T> => {
+        deadline.step = "waiting for the page to answer";
+        const held = (await route.describeTab(id, deadline.signal)).grant;
+        requireGrant(held, needed, route.kind === "extension" ? undefined : sessions.home.config);
+        if (needed !== "read") await route.readyForInput?.(id, deadline.signal);
+        this.revealed = options.reveal;
+        return run({ session, tab, deadline, reveal: options.reveal, grant: options.readOnly ? "read" : held });
+      };
+      return this.command.concurrent ? checked() : tab.queued(deadline, checked);
+    });
   }
 
   /** Goes on as another command, under that one's grant and the same deadline. */
@@ -84,11 +111,13 @@ export class Context {
   async ensureGranted(url: string): Promise<void> {
     const { deadline, session, caller, options } = this;
     const route = await this.route();
-    if (await route.isGranted(url, deadline.signal)) return;
-    if (siteOf(url)) caller.notice(`Waiting for the person to grant ${siteOf(url)} in the browser's tabwire window…`);
+    if (await route.isGranted?.(url, deadline.signal) ?? true) return;
+    if (siteOf(url) && route.kind === "extension") {
+      caller.notice(`Waiting for the person to grant ${siteOf(url)} in the browser's tabwire window…`);
+    }
     const patience = AbortSignal.timeout(options.timeout ?? PERSON_MS);
     const signal = AbortSignal.any([deadline.signal, patience]);
-    await deadline.paused(() => abortable(route.requestGrant(url, session.name, signal), signal)).catch((error) => {
+    await deadline.paused(() => abortable(route.requestGrant!(url, session.name, signal), signal)).catch((error) => {
       if (!patience.aborted) throw error;
       throw new TabwireError(
         "not_granted",
@@ -97,6 +126,14 @@ export class Context {
       );
     });
   }
+}
+
+/** The tab that was shared after all others, if there is just one such. */
+export function lastShared(tabs: TabInfo[]): TabInfo | undefined {
+  const [latest, next] = tabs.filter(({ sharedAt }) => sharedAt !== undefined).sort((a, b) =>
+    b.sharedAt! - a.sharedAt!
+  );
+  return latest?.sharedAt === next?.sharedAt ? undefined : latest;
 }
 
 export function readOnly(): TabwireError {

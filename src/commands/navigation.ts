@@ -11,7 +11,7 @@ import type { Context } from "./context.ts";
 export async function openInNewTab(context: Context, url: string, label?: string): Promise<Report> {
   const { session, deadline } = context;
   await context.ensureGranted(url);
-  const id = await (await context.route()).openTab(deadline.signal);
+  const id = await (await context.route()).openTab(session.name, deadline.signal);
   session.addOpened(id, label);
   session.bind(id);
   return context.acting((work) => open(work, url));

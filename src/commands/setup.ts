@@ -1,11 +1,14 @@
 // Commands that run in the client itself: set-up, removal and stopping the hub.
 
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
+import { findBrowser } from "../host/find_browser.ts";
 import type { Home } from "../host/home.ts";
 import { install, removeFiles, unregisterAll } from "../host/install.ts";
 import { EXTENSION_ID, type Place, placeIn, usualPlaces } from "../host/native_hosts.ts";
+import { firefoxProfiles, keepSafeSettings } from "../host/profiles.ts";
 import { dialHub } from "../link/dial.ts";
 import { Key } from "../link/key.ts";
 import { stopHub } from "../link/stop.ts";
@@ -55,6 +58,52 @@ const setup = defineLocalCommand({
     ].join("\n"),
 });
 
+const setupFirefox = defineLocalCommand({
+  name: "setup firefox",
+  summary: "explain how to use your own Firefox, and prepare a profile for it",
+  examples: ["setup firefox", "setup firefox ~/.mozilla/firefox/abcd1234.default-release"],
+  args: z.object({
+    folder: z.string().min(1).optional().describe("a profile folder, in whose user.js the safe settings are kept on"),
+  }),
+  positionals: ["folder"],
+  runLocally(home, { folder }) {
+    const prepared = folder && resolve(folder);
+    if (prepared && !existsSync(join(prepared, "prefs.js"))) {
+      throw new TabwireError(
+        "usage",
+        `${prepared} is not a Firefox profile.`,
+        "Firefox shows its profile folder at about:support.",
+      );
+    }
+    if (prepared) keepSafeSettings(prepared);
+    return Promise.resolve({
+      prepared,
+      profiles: firefoxProfiles(process.env),
+      program: findBrowser("firefox", process.env) ?? "firefox",
+      config: home.config,
+    });
+  },
+  render: ({ prepared, profiles, program, config }) =>
+    [
+      "Firefox is driven through its debugging port. Before you use that, know two things:",
+      "  - The port has no authentication. While it is open, any program on this machine can use your logins.",
+      "  - Sites can see that the browser is automated (navigator.webdriver), and some refuse it.",
+      "So give the flag for one run at a time, and never put it in a shortcut.",
+      "",
+      ...prepared
+        ? [`  1. Done: ${join(prepared, "user.js")} keeps Safe Browsing and password saving on under that flag.`]
+        : [
+          "  1. The flag turns off Safe Browsing and password saving, unless remote.prefs.recommended is false.",
+          "     Set that in about:config, or run `tabwire setup firefox <profile folder>`.",
+          ...profiles.map((profile) => `       ${profile}`),
+        ],
+      "  2. Quit Firefox, then start it with:",
+      `       "${program}" --remote-debugging-port 0${prepared ? ` --profile "${prepared}"` : ""}`,
+      `  3. Grant sites in ${config}: {"allow": {"https://shop.example": "act"}}`,
+      "  4. Run `tabwire connect auto`, then `tabwire tab`.",
+    ].join("\n"),
+});
+
 const uninstall = defineLocalCommand({
   name: "uninstall",
   summary: "remove what setup added, and stop the hub",
@@ -85,4 +134,4 @@ const hubStop = defineLocalCommand({
   render: ({ stopped }) => stopped ? "stopped the hub" : "no hub was running",
 });
 
-export const setupCommands = [setup, uninstall, hubStop];
+export const setupCommands = [setup, setupFirefox, uninstall, hubStop];

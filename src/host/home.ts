@@ -9,6 +9,7 @@ const MAX_SOCKET_PATH_BYTES = 100;
 export class Home {
   readonly dir: string = resolve(process.env.TABWIRE_HOME || join(homedir(), ".tabwire"));
   readonly key = join(this.dir, "key");
+  readonly config = join(this.dir, "config.json");
   readonly log = join(this.dir, "hub.log");
   readonly lock = join(this.dir, "hub.lock");
   readonly sessions = join(this.dir, "sessions");

@@ -1,10 +1,10 @@
 // Where each browser looks for a native host, and the files that lead it to this executable.
 
 import { createHash } from "node:crypto";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import extensionManifest from "../../extension/manifest.json" with { type: "json" };
 import { NATIVE_HOST } from "../routes/extension_protocol.ts";
+import { settingsFolder } from "./profiles.ts";
 
 /** A manifest file, or on Windows a registry key that names one. */
 export interface Place {
@@ -42,8 +42,8 @@ export function usualPlaces(platform: string, env: Record<string, string | undef
     if (platform === "win32") {
       return { browser, kind: "registry", location: `HKCU\\Software\\${win32}\\NativeMessagingHosts\\${NATIVE_HOST}` };
     }
-    if (platform === "darwin") return placeIn(join(homedir(), "Library/Application Support", darwin), browser);
-    return placeIn(join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), linux), browser);
+    if (platform === "darwin") return placeIn(join(settingsFolder(platform, env), darwin), browser);
+    return placeIn(join(settingsFolder(platform, env), linux), browser);
   });
 }
 

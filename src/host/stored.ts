@@ -1,15 +1,15 @@
 // Versioned JSON files that only the user can read.
 
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
 import { messageOf, TabwireError } from "../base/errors.ts";
 
 export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  if (!existsSync(path)) return undefined;
   try {
     return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     const cause = error instanceof z.ZodError
       ? error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("; ")
       : messageOf(error);

@@ -8,6 +8,8 @@ import { ensureHub } from "../link/start.ts";
 export async function runNativeHost(): Promise<void> {
   const { stream: hub } = await ensureHub(new Home(), "browser");
   const browser = frameStreams(process.stdin, process.stdout);
+  // The launcher replaced itself with this process, so on Linux and macOS the parent is the browser.
+  hub.send({ method: "browserProcess", params: { pid: process.ppid } });
   hub.onMessage = (message) => browser.send(message);
   browser.onMessage = (message) => hub.send(message);
   // The extension reconnects when this process ends.

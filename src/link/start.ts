@@ -39,9 +39,11 @@ function spawnHub(home: Home, onExit: (clean: boolean) => void): void {
   const [program, ...args] = selfCommand();
   // None of the caller's handles go along: a pipe held open by the hub would hang `tabwire … | cat`.
   const log = openSync(home.log, "a", 0o600);
+  // A browser on this machine is never reached through a proxy.
+  const direct = ["127.0.0.1,localhost,::1,[::1]", process.env.no_proxy ?? process.env.NO_PROXY ?? []].flat().join();
   const hub = spawn(program, [...args, "--hub"], {
     cwd: home.dir,
-    env: { ...process.env, TABWIRE_HOME: home.dir },
+    env: { ...process.env, TABWIRE_HOME: home.dir, NO_PROXY: direct, no_proxy: direct },
     detached: true,
     windowsHide: true,
     stdio: ["ignore", log, log],

@@ -19,6 +19,7 @@ import * as reading from "./reading.ts";
 import { elementOf } from "./registry.ts";
 import { mainScroller, scrollBy } from "./scrolling.ts";
 import { coverSecrets } from "./secrets.ts";
+import { useStorage } from "./storage.ts";
 
 /** Nothing comes back when new elements may have listeners that the hub should look for first. */
 function collectUnlessGrown(options: CollectOptions): SeenDocument | undefined {
@@ -51,6 +52,7 @@ export const api = {
   highlight,
   identify: ({ id }: { id: number }): Identity => identify(elementOf(id)),
   identifyAt,
+  insertText: ({ text }: { text: string }): boolean => document.execCommand("insertText", false, text),
   inspectField,
   liftPoint,
   lookAtAction,
@@ -65,6 +67,7 @@ export const api = {
   scrollBy,
   setPicked,
   showsChoice,
+  useStorage,
 };
 
 export type PageApi = typeof api;

@@ -16,7 +16,9 @@ export function isControl(element: Element): boolean {
 }
 
 export function isClickable(element: Element): boolean {
-  if (listening.has(element) || element.hasAttribute("onclick")) return !isBackdrop(element);
+  if (listening.has(element) || element.hasAttribute("onclick") || (element as HTMLElement).onclick) {
+    return !isBackdrop(element);
+  }
   if (element.getAttribute("draggable") === "true") return true;
   const { cursor } = styleOf(element);
   if (cursor !== "pointer" && cursor !== "grab" && cursor !== "move") return false;

@@ -28,14 +28,18 @@ export function boxesToLabel({ ids, whole }: { ids: number[]; whole: boolean }):
   });
 }
 
-/** Draws labelled boxes on an image. Boxes are in the image's pixels. */
+/** Scales an image and draws labelled boxes on it. Boxes are in the result's pixels. */
 export async function drawLabels(
-  args: { base64: string; type: string; quality?: number; labels: (Box & { text: string })[] },
+  args: { base64: string; type: string; quality?: number; scale?: number; labels: (Box & { text: string })[] },
 ): Promise<string> {
   const image = await createImageBitmap(new Blob([Uint8Array.from(atob(args.base64), (char) => char.charCodeAt(0))]));
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  const { scale = 1 } = args;
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: Math.round(image.width * scale),
+    height: Math.round(image.height * scale),
+  });
   const pen = canvas.getContext("2d")!;
-  pen.drawImage(image, 0, 0);
+  pen.drawImage(image, 0, 0, canvas.width, canvas.height);
   Object.assign(pen, { font: "bold 12px sans-serif", textBaseline: "top", strokeStyle: "#e11d48", lineWidth: 1.5 });
   for (const { x, y, width, height } of args.labels) pen.strokeRect(x, y, width, height);
   for (const { x, y, text } of args.labels) {

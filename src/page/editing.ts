@@ -111,13 +111,13 @@ export function announceChange(field: Element): void {
 
 export function readBack(
   { id, text, boxes }: { id: number; text: string; boxes: boolean },
-): { outcome: Outcome; value: string } {
+): { outcome: Outcome; value: string; unfocused: boolean } {
   const field = elementOf(id);
   const value = boxes ? boxesFrom(field).map((box) => box.value).join("") : rawValue(field) ?? "";
   const outcome = (field as HTMLElement).isContentEditable
     ? compareRichText(before + text, value, field.scrollHeight)
     : compareText(before + text, value);
-  return { outcome, value: value && isSecretField(field) ? MASK : value };
+  return { outcome, unfocused: document.hidden, value: value && isSecretField(field) ? MASK : value };
 }
 
 /** What has the focus here. When that is a frame, the answer lies inside it. */

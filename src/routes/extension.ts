@@ -1,26 +1,22 @@
 // The route to the person's own browser. Grants live in the extension, which answers only for what they cover.
 
-import { fromFailure, TabwireError } from "../base/errors.ts";
+import { fromFailure } from "../base/errors.ts";
 import { chunked } from "../base/chunks.ts";
 import { Peer } from "../base/rpc.ts";
 import type { Transport } from "../base/transport.ts";
 import type { BrowserHubApi, ExtensionApi, Hello } from "./extension_protocol.ts";
 import type { Attachment, Route, TabInfo } from "./route.ts";
-
-function browserLost(): TabwireError {
-  return new TabwireError(
-    "no_browser",
-    "The browser disconnected.",
-    "Check that it is running, then look at the page again.",
-  );
-}
+import { browserDisconnected } from "./web_socket.ts";
 
 export class ExtensionRoute implements Route {
+  readonly kind = "extension";
   readonly personal = true;
+  readonly mapped = true;
   readonly closed: Promise<void>;
   instance = "";
   profile = "";
   name = "";
+  browserPid?: number;
   onPopup?: (tab: string, opener: string) => void;
   #peer: Peer<BrowserHubApi, ExtensionApi>;
   #channels = new Map<number, Transport>();
@@ -29,12 +25,13 @@ export class ExtensionRoute implements Route {
   constructor(transport: Transport, onHello: (hello: Hello) => void) {
     this.#peer = new Peer<BrowserHubApi, ExtensionApi>(chunked(transport), {
       hello: onHello,
+      browserProcess: ({ pid }) => void (this.browserPid = pid),
       bidi: ({ channel, message }) => this.#channels.get(channel)?.onMessage?.(message),
       detached: ({ channel, failure }) => this.#endChannel(channel, failure && fromFailure(failure)),
       popup: ({ tab, opener }) => this.onPopup?.(tab, opener),
-    }, browserLost);
+    }, browserDisconnected);
     this.closed = this.#peer.closed.then(() => {
-      for (const channel of this.#channels.keys()) this.#endChannel(channel, browserLost());
+      for (const channel of this.#channels.keys()) this.#endChannel(channel, browserDisconnected());
     });
   }
 
@@ -46,8 +43,20 @@ export class ExtensionRoute implements Route {
     return this.#peer.call("describeTab", { tab }, signal);
   }
 
-  openTab(signal: AbortSignal): Promise<string> {
-    return this.#peer.call("openTab", null, signal);
+  openTab(session: string, signal: AbortSignal): Promise<string> {
+    return this.#peer.call("openTab", { session }, signal);
+  }
+
+  raiseTab(tab: string, signal: AbortSignal): Promise<void> {
+    return this.#peer.call("raiseTab", { tab }, signal);
+  }
+
+  reviveTab(tab: string, signal: AbortSignal): Promise<void> {
+    return this.#peer.call("reviveTab", { tab }, signal);
+  }
+
+  rename(name: string, signal: AbortSignal): Promise<void> {
+    return this.#peer.call("rename", { name }, signal);
   }
 
   closeTab(tab: string, signal: AbortSignal): Promise<void> {

@@ -8,6 +8,8 @@ export const NATIVE_HOST = "dev.tabwire.host";
 /** Raised when a change here would confuse an extension that the browser has not reloaded yet. */
 export const EXTENSION_PROTOCOL = 1;
 
+export const BROWSER_NAME = /^[\p{L}\p{N}_.-]{1,32}$/u;
+
 export interface Hello {
   protocol: number;
   name: string;
@@ -19,7 +21,10 @@ export interface Hello {
 export interface ExtensionApi {
   listTabs(params: null): TabInfo[];
   describeTab(params: { tab: string }): TabInfo;
-  openTab(params: null): string;
+  openTab(params: { session: string }): string;
+  raiseTab(params: { tab: string }): void;
+  reviveTab(params: { tab: string }): void;
+  rename(params: { name: string }): void;
   closeTab(params: { tab: string }): void;
   isGranted(params: { url: string }): boolean;
   requestGrant(params: { url: string; session: string }): void;
@@ -30,7 +35,10 @@ export interface ExtensionApi {
 
 /** Served by the hub. */
 export interface BrowserHubApi {
+  /** Said again when the person renames the browser. */
   hello(params: Hello): void;
+  /** Said by the native host. */
+  browserProcess(params: { pid: number }): void;
   bidi(params: { channel: number; message: unknown }): void;
   detached(params: { channel: number; failure?: Failure }): void;
   popup(params: { tab: string; opener: string }): void;

@@ -20,34 +20,67 @@ export interface Attachment {
   context: string;
 }
 
-export interface Route {
-  /** Changes when the browser restarts, and tab ids with it. */
-  readonly instance: string;
-  /** The profile that the route leads to; the same after a restart. */
+/** What a route needs to know of itself from whoever made it. */
+export interface Traits {
+  readonly kind: "extension" | "connect" | "launch";
+  name: string;
+  /** Names the profile that the route leads to; the same after a restart. */
   readonly profile: string;
-  readonly name: string;
-  /** The person's own browser, as opposed to a throw-away one. */
+  /** The profile is someone's own, so it needs grants and its windows must be left alone. */
   readonly personal: boolean;
+}
+
+export interface Route extends Traits {
+  /** Changes when tab ids start afresh. */
+  readonly instance: string;
+  /** tabwire's own mapper serves its tabs, so Chromium's debugger can fill BiDi's gaps. */
+  readonly mapped: boolean;
   readonly closed: Promise<void>;
   onPopup?: (tab: string, opener: string) => void;
-  /** Only those that tabwire may see. */
-  listTabs(signal: AbortSignal): Promise<TabInfo[]>;
+  /** Only those that tabwire may see. Where a title costs a script, only `wanted` tabs get theirs. */
+  listTabs(signal: AbortSignal, wanted?: (tab: TabInfo) => boolean): Promise<TabInfo[]>;
   /** Fails with the reason when the tab is closed or out of sight. */
   describeTab(tab: string, signal: AbortSignal): Promise<TabInfo>;
-  /** Opens a blank tab in the background. */
-  openTab(signal: AbortSignal): Promise<string>;
+  /** Opens a blank tab, in the background where someone is watching. */
+  openTab(session: string, signal: AbortSignal): Promise<string>;
   closeTab(tab: string, signal: AbortSignal): Promise<void>;
+  raiseTab(tab: string, signal: AbortSignal): Promise<void>;
+  /** Reloads a tab that cannot be attached to, because it has crashed, is discarded or is stuck. */
+  reviveTab(tab: string, signal: AbortSignal): Promise<void>;
+  readyForInput?(tab: string, signal: AbortSignal): Promise<void>;
+  /** Keeps the name in the browser, for later runs. */
+  rename?(name: string, signal: AbortSignal): Promise<void>;
   attach(tab: string, signal: AbortSignal): Promise<Attachment>;
-  /** Whether tabwire may open this URL without asking. */
-  isGranted(url: string, signal: AbortSignal): Promise<boolean>;
+  /** Whether tabwire may open this URL without asking. Without this method, it always may. */
+  isGranted?(url: string, signal: AbortSignal): Promise<boolean>;
   /** Asks the person, and fails unless they grant the URL's site. */
-  requestGrant(url: string, session: string, signal: AbortSignal): Promise<void>;
+  requestGrant?(url: string, session: string, signal: AbortSignal): Promise<void>;
 }
+
+/** A route that the hub made itself, and must end. */
+export interface OwnRoute extends Route {
+  stop(): Promise<void>;
+}
+
+/** The profile of browsers that end with their session. */
+export const THROW_AWAY = "throw-away";
+
+/** How long a browser lets a page open a window after input. A later one is not of our making. */
+export const ACTIVATION_MS = 5000;
 
 export function tabClosed(tab: string): TabwireError {
   return new TabwireError(
     "no_tab",
     `Tab ${tab} is closed.`,
     "Run `tabwire tab` to choose another, or `tabwire open <url>`.",
+  );
+}
+
+/** Not even the site is named: the person may have taken the tab there. */
+export function tabOffLimits(tab: string, hint: string): TabwireError {
+  return new TabwireError(
+    "not_granted",
+    `Tab ${tab} is on a site that is not granted.`,
+    `${hint}, or \`tabwire open\` a granted site.`,
   );
 }

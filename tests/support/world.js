@@ -12,6 +12,8 @@ import { CHROMIUM, Person } from "./person.js";
 
 export const EXECUTABLE = resolve(import.meta.dirname, "../../dist/tabwire");
 
+export const FIREFOX = join(import.meta.dirname, "firefox");
+
 export async function until(what, probe, ms = 15_000) {
   for (const end = Date.now() + ms; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 25))) {
     const result = await probe();
@@ -83,6 +85,9 @@ export class World {
   async useBrowser(route, preferences) {
     if (route === "launch") {
       return void Object.assign(this.env, { TABWIRE_LAUNCH: "chromium", TABWIRE_EXECUTABLE_PATH: CHROMIUM });
+    }
+    if (route === "firefox") {
+      return void Object.assign(this.env, { TABWIRE_LAUNCH: "firefox", TABWIRE_EXECUTABLE_PATH: FIREFOX });
     }
     this.person = await Person.start(this, preferences);
     for (const site of [this.server.origin, this.server.other]) {
