@@ -2,9 +2,10 @@
 
 import { chunked } from "../src/base/chunks.ts";
 import { toFailure } from "../src/base/errors.ts";
+import { NATIVE_HOST } from "../src/base/native_host_name.ts";
 import { type Handlers, Peer } from "../src/base/rpc.ts";
 import type { Transport } from "../src/base/transport.ts";
-import { type BrowserHubApi, type ExtensionApi, type Hello, NATIVE_HOST } from "../src/routes/extension_protocol.ts";
+import type { BrowserHubApi, ExtensionApi, Hello } from "../src/routes/extension_protocol.ts";
 
 export type HubPeer = Peer<ExtensionApi, BrowserHubApi>;
 

@@ -141,7 +141,7 @@ export class Mapper implements Transport {
       this.#sessions.delete(event.params.sessionId);
     } else if (event.method === "Inspector.targetCrashed" && !event.sessionId) {
       return this.close(
-        new TabwireError("no_tab", "The tab crashed.", "Run `tabwire open <url>` to go on in a new one."),
+        new TabwireError("no_tab", "The tab crashed.", "Run `tabwire reload` to bring it back."),
       );
     } else if (event.method === "Page.frameNavigated" && session && !event.sessionId && !event.params.frame.parentId) {
       const { frame, type } = event.params;

@@ -80,6 +80,13 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
     });
     const settled = await settling.run(plan.needsEffect ?? false);
     if (plan.guard) confirmDelivery(work, plan.target!, settled, await receipt!);
+    if (settled.undropped && plan.needsEffect) {
+      throw new TabwireError(
+        "rejected",
+        "The drag began, but nothing took the drop.",
+        "Check the page; Firefox cannot finish HTML5 drags at all.",
+      );
+    }
     const verified = log.dialog
       ? undefined
       : await plan.verify?.().catch((error) =>
@@ -96,6 +103,9 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
     }
     return step;
   } catch (error) {
+    if (hasCode(error, "no_browser")) {
+      throw new TabwireError(error.code, `${error.message} Input was sent; its outcome is unknown.`, error.hint);
+    }
     if (!hasCode(error, "no_tab", "not_granted") || !(await receipt ?? true)) throw error;
     return { ...step, lost: error };
   } finally {

@@ -5,9 +5,10 @@ import type { CdpSend } from "../bidi/cdp.ts";
 import type { Box } from "../page/drawing.ts";
 import type { Frame } from "./frame.ts";
 
-/** Frames of one process share a session. */
-export async function sessionOf({ work: { tab, deadline }, place }: Frame): Promise<string | undefined> {
-  if (!tab.route.mapped) return place.context;
+/** Frames of one process share a session. Elsewhere their site stands for their process. */
+export async function sessionOf(frame: Frame): Promise<string | undefined> {
+  const { work: { tab, deadline }, place } = frame;
+  if (!tab.route.mapped) return await frame.call("site") || place.context;
   return (await tab.send("goog:cdp.getSession", { context: place.context }, deadline)).session;
 }
 

@@ -66,7 +66,7 @@ async function throughFrames(
     if ("obstacle" in result) return { frame: outer, obstacle: result.obstacle };
     point = result.point;
     session = inner;
-    // Within one process the mapper adds a frame's offset but not its scale, so input goes to the outermost of them.
+    // Within one process browsers add a frame's offset but not its scale, so input goes to the outermost of them.
     if (around === session && spot.context === frame.place.context) spot = { ...point, context: outer.place.context };
   }
   return { spot, topPoint: point };

@@ -65,11 +65,7 @@ export function fromBidi(
     Protocol.Network.BeforeRequestSentParameters
   >,
 ): Sent {
-  const type = navigation
-    ? "Document"
-    : url.endsWith("/favicon.ico")
-    ? "Image"
-    : { "": "Fetch", script: "Script", style: "Stylesheet" }[destination] ?? "Other";
+  const type = navigation ? "Document" : { "": "Fetch", script: "Script", style: "Stylesheet" }[destination] ?? "Other";
   return { id, method, url, type, frame: context ?? undefined, wallTime: timestamp, lagMs: BIDI_LAG_MS, done: false };
 }
 
@@ -79,7 +75,8 @@ export class Requests {
   #watchedSince = performance.now();
 
   start({ id, caller, ...sent }: Sent): void {
-    if (!/^https?:/.test(sent.url)) return;
+    // The icon is the browser's own request.
+    if (!/^https?:/.test(sent.url) || sent.url.endsWith("/favicon.ico")) return;
     const source = `${sent.method} ${sent.url.split("?")[0]} ${caller}`;
     const earlier = this.#requests.get(id);
     const at = performance.now();
@@ -120,15 +117,15 @@ export class Requests {
   }
 
   judge(since: number, spans: Spans): Verdict {
-    const now = performance.now();
-    return strongest(
-      this.#since(since).map((request) => {
-        if (this.isDirect(request, spans)) return "effect";
-        // Pictures and fonts load lazily, as a result of scrolling to the target.
-        if (/^(Image|Font|Media|Other)$/.test(request.type)) return "noise";
-        return this.#rhythms.get(request.source)?.judge(request.at, this.#watchedSince, now);
-      }),
-    );
+    return strongest(this.#since(since).map((request) => this.#judge(request, spans)));
+  }
+
+  #judge(request: Request, spans: Spans): Verdict | undefined {
+    // Where the lag is long, a poll falls within it too often.
+    if (this.isDirect(request, spans) && (request.lagMs < BIDI_LAG_MS || request.method !== "GET")) return "effect";
+    // Pictures and fonts load lazily, as a result of scrolling to the target.
+    if (/^(Image|Font|Media|Other)$/.test(request.type)) return "noise";
+    return this.#rhythms.get(request.source)?.judge(request.at, this.#watchedSince, performance.now());
   }
 
   isDirect(request: Request, spans: Spans): boolean {
@@ -145,13 +142,19 @@ export class Requests {
     );
   }
 
+  hasDocumentSince(since: number): boolean {
+    return this.#since(since).some(({ type }) => type === "Document");
+  }
+
   anySince(since: number): boolean {
     return this.#since(since).some((request) => AWAITED_TYPES.test(request.type) && !this.#isPolling(request));
   }
 
   /** The same click, repeated, must not come to look like polling. */
   explain(since: number, spans: Spans): void {
-    for (const request of this.#since(since)) if (this.isDirect(request, spans)) this.#rhythms.delete(request.source);
+    for (const request of this.#since(since)) {
+      if (this.#judge(request, spans) === "effect") this.#rhythms.delete(request.source);
+    }
   }
 
   #since(since: number): Request[] {

@@ -33,6 +33,8 @@ export interface Settled {
   deliveries: { frame: Frame; delivery: Delivery }[];
   invalid: (Activity["invalid"][number] & { frame: Frame })[];
   pending: Request[];
+  /** A drag of the browser's own began, and no element took the drop. */
+  undropped?: boolean;
 }
 
 export class Settling {
@@ -54,7 +56,8 @@ export class Settling {
     if (!route.mapped) await deadline.sleep(BIDI_LAG_MS);
     while (await this.#look()) {
       if (this.#awaited()) {
-        do await deadline.race(log.changed(50)); while (!log.dialog && this.#isNavigating());
+        await deadline.race(log.changed(50));
+        await this.#awaitDocument();
         this.#lastWait = performance.now();
         continue;
       }
@@ -67,6 +70,8 @@ export class Settling {
       await deadline.sleep(watching ? 25 : QUIET_MS / 2);
     }
     this.result.effect ||= log.dialog !== undefined;
+    const drags = this.#looks.map(({ drag }) => drag);
+    this.result.undropped = drags.includes("started") && !drags.includes("dropped");
     this.result.pending = log.requests.open(this.since);
     log.requests.explain(this.since, this.#spans);
     return this.result;
@@ -105,14 +110,29 @@ export class Settling {
   }
 
   async #watchNewDocument(): Promise<boolean> {
-    const { tab: { log }, deadline } = this.work;
+    const { deadline } = this.work;
     this.#replaced ||= this.frames.length > 0;
-    while (this.#isNavigating() && !log.dialog) await deadline.race(log.changed(50));
+    await this.#awaitDocument();
     const top = await Frame.top(this.work).catch(unlessGone);
     const began = await top?.call("beginAction", { whole: true }).then(() => true, unlessGone);
     this.frames = began ? [top!] : [];
     if (!began) await deadline.sleep(10);
     return this.#look();
+  }
+
+  async #awaitDocument(): Promise<void> {
+    const { tab: { log, route }, deadline } = this.work;
+    while (this.#isNavigating() && !log.dialog) {
+      await deadline.race(log.changed(50));
+      const navigation = log.navigations.get(log.top);
+      if (
+        route.mapped || !navigation || performance.now() - navigation.startedAt < 2 * BIDI_LAG_MS ||
+        log.requests.hasDocumentSince(this.since)
+      ) continue;
+      // A page that comes from the back/forward cache makes no request and fires no load event.
+      const page = await (await Frame.top(this.work)).call("pageFacts").catch(unlessGone);
+      if (page?.url === navigation.url && page.readyState === "complete") navigation.stage = "ended";
+    }
   }
 
   #isNavigating(): boolean {

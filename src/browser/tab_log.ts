@@ -206,6 +206,9 @@ export class TabLog {
     if (status >= 400 && request.answeredAt === undefined) {
       this.#addNews("failures", { method: request.method, url: request.url, status });
     }
+    const navigation = request.type === "Document" ? this.navigations.get(request.frame ?? "") : undefined;
+    // Firefox does not say that these end a navigation.
+    if (navigation && (status === 204 || status === 205)) navigation.stage = "ended";
     request.answeredAt ??= performance.now();
     request.done ||= complete || mimeType === "text/event-stream";
   }

@@ -89,11 +89,9 @@ export class View {
     const frame = outer.children.get(node.frame!);
     try {
       if (!frame) throw new Gone("it has no document");
-      const { nodes, url } = await this.#read(frame, options);
+      const { nodes, failed } = await this.#read(frame, options);
       const loading = outer.work.tab.log.navigations.get(frame.place.context)?.stage === "started";
-      node.children = url.startsWith("chrome-error:")
-        ? [note("this frame failed to load or refuses to be framed")]
-        : nodes;
+      node.children = failed ? [note("this frame failed to load or refuses to be framed")] : nodes;
       if (loading && nodes.length === 0) node.children = [note("this frame is still loading")];
       if (node.far) forEachNode(node.children, (inner) => inner.far = (inner.far ?? 0) + node.far!);
     } catch (error) {

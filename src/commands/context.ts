@@ -88,7 +88,7 @@ export class Context {
         deadline.step = "waiting for the page to answer";
         const held = (await route.describeTab(id, deadline.signal)).grant;
         requireGrant(held, needed, route.kind === "extension" ? undefined : sessions.home.config);
-        if (needed !== "read") await route.readyForInput?.(id, deadline.signal);
+        await route.prepareTab?.(id, deadline.signal);
         this.revealed = options.reveal;
         return run({ session, tab, deadline, reveal: options.reveal, grant: options.readOnly ? "read" : held });
       };

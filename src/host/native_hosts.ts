@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import extensionManifest from "../../extension/manifest.json" with { type: "json" };
-import { NATIVE_HOST } from "../routes/extension_protocol.ts";
+import { NATIVE_HOST } from "../base/native_host_name.ts";
 import { settingsFolder } from "./profiles.ts";
 
 /** A manifest file, or on Windows a registry key that names one. */

@@ -28,6 +28,7 @@ export interface Activity {
   /** A new document is about to be requested. */
   leaving: boolean;
   handling: [number, number][];
+  drag?: "started" | "dropped";
   invalid: { identity: Identity; message: string }[];
   /** Given once, by the first look after the input. */
   delivery?: Delivery;
@@ -87,6 +88,7 @@ export async function lookAtAction(): Promise<Activity> {
   const changed = recentlyChanged();
   const aimed = aimedElement();
   const happenings = action?.happenings;
+  const drag = happenings?.drag;
   return {
     delivery,
     verdict: hadTracelessEffect() ? "effect" : judgeChanges(),
@@ -97,6 +99,7 @@ export async function lookAtAction(): Promise<Activity> {
         changed.some((element) => contains(element, animation.target))
       ),
     leaving: happenings?.leaving.some(leadsAway) ?? false,
+    drag: drag?.type === "drop" ? "dropped" : drag && !drag.defaultPrevented ? "started" : undefined,
     handling: happenings?.handling ?? [],
     invalid: (happenings?.invalid ?? []).slice(0, 5).map((field) => ({
       identity: identify(field),

@@ -7,7 +7,7 @@ import { takeGrown } from "./changes.ts";
 import { approachOptions, choices, fileInput, showsChoice } from "./choosing.ts";
 import { collect } from "./collect.ts";
 import { boxesToLabel, drawLabels, highlight } from "./drawing.ts";
-import { focus, focused, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
+import { focus, focused, insertText, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
 import { elementAt } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
 import { receipt } from "./guard.ts";
@@ -52,7 +52,7 @@ export const api = {
   highlight,
   identify: ({ id }: { id: number }): Identity => identify(elementOf(id)),
   identifyAt,
-  insertText: ({ text }: { text: string }): boolean => document.execCommand("insertText", false, text),
+  insertText,
   inspectField,
   liftPoint,
   lookAtAction,
@@ -67,6 +67,7 @@ export const api = {
   scrollBy,
   setPicked,
   showsChoice,
+  site: (): string => origin === "null" ? "" : location.protocol + new URL(origin).hostname,
   useStorage,
 };
 

@@ -61,6 +61,7 @@ export function collect(options: CollectOptions): SeenDocument {
   return {
     title: document.title,
     url: location.href,
+    failed: /^(chrome-error:|about:(\w*error|blocked))/.test(document.documentURI),
     nodes: top.nodes,
     skipped: walker.nearby?.skipped ?? { above: 0, below: 0 },
   };

@@ -5,6 +5,7 @@ import { compareRichText, compareText, type Outcome } from "./read_back.ts";
 import type { Identity } from "../snapshot/tree.ts";
 import { focusedElement } from "./flat_tree.ts";
 import { announceFrame, isFrame } from "./frames.ts";
+import { guardEvent } from "./guard.ts";
 import { identify } from "./identity.ts";
 import { elementOf } from "./registry.ts";
 import { codeBoxes, isSecretField } from "./secrets.ts";
@@ -89,6 +90,11 @@ export function placeCaret({ id, append }: { id: number; append: boolean }): boo
   getSelection()?.selectAllChildren(field);
   if (append) getSelection()?.collapseToEnd();
   return true;
+}
+
+/** The editing command fires no event that could be held back, so the guard is asked first. */
+export function insertText({ text }: { text: string }): void {
+  if (guardEvent(new Event("beforeinput"))) document.execCommand("insertText", false, text);
 }
 
 export function nextBox({ id, index }: { id: number; index: number }): void {

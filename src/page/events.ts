@@ -5,7 +5,7 @@ import { guardEvent } from "./guard.ts";
 import { isEditable } from "./states.ts";
 
 const INPUT =
-  "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput wheel drop dragend";
+  "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput wheel dragstart drop dragend";
 /** Handlers of these run as part of the input that caused them. */
 const CONSEQUENCES = "input submit reset";
 /** These come with any click, even on a dead button. */
@@ -16,6 +16,8 @@ const EFFECTS = "toggle copy cut play pause volumechange fullscreenchange invali
 export interface Happenings {
   /** State changed in a way that leaves no trace in the DOM. */
   effect: boolean;
+  /** The last of `dragstart` and `drop`. */
+  drag?: Event;
   /** Fields that the browser's own validation refused. */
   invalid: Element[];
   /** Wall-clock spans in which the page was handling the input. */
@@ -65,6 +67,7 @@ function onEvent(event: Event): void {
     dispatching = [...dispatching.filter(({ eventPhase }) => eventPhase !== Event.NONE), event];
     if (inputTypes.has(type)) noteHandling(happenings, event);
   }
+  if (event.isTrusted && (type === "dragstart" || type === "drop")) happenings.drag = event;
   if (type === "submit") happenings.leaving.push(event);
   else if (type === "invalid") happenings.invalid.push(target);
   else if (type === "scroll") {

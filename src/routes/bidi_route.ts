@@ -14,6 +14,7 @@ import { TabTable } from "./tab_table.ts";
 /** The keeper of a hub that has just died may still be ending its session. */
 const SESSION_TAKEN_MS = 2000;
 const TITLE_MS = 500;
+const RAISE_MS = 1000;
 const TREE_EVENTS = ["browsingContext.contextCreated", "browsingContext.contextDestroyed"] as [string, string];
 
 /** Dialogs wait for an answer. File pickers stay the person's in their own browser, and become events elsewhere. */
@@ -112,9 +113,7 @@ export class BidiRoute implements OwnRoute {
 
   async openTab(_session: string, signal: AbortSignal): Promise<string> {
     this.#tabs.noteInput(undefined);
-    const background = this.kind === "connect" && this.personal;
-    const { context } = await this.#bidi.send("browsingContext.create", { type: "tab", background }, signal);
-    if (!background) this.#front = context;
+    const { context } = await this.#bidi.send("browsingContext.create", { type: "tab", background: true }, signal);
     return this.#tabs.claim(context);
   }
 
@@ -130,10 +129,10 @@ export class BidiRoute implements OwnRoute {
   }
 
   /** A tab behind another gets no focus events. Where nobody is watching, the tab in use comes to the front. */
-  async readyForInput(tab: string, signal: AbortSignal): Promise<void> {
-    if (!(this.kind === "connect" && this.personal) && this.#front !== this.#tabs.keyOf(tab)) {
-      await this.raiseTab(tab, signal);
-    }
+  async prepareTab(tab: string, signal: AbortSignal): Promise<void> {
+    if ((this.kind === "connect" && this.personal) || this.#front === this.#tabs.keyOf(tab)) return;
+    // The browser waits for the tab that goes behind, which may be stuck.
+    await this.raiseTab(tab, AbortSignal.any([signal, AbortSignal.timeout(RAISE_MS)])).catch(ignore);
   }
 
   async reviveTab(tab: string, signal: AbortSignal): Promise<void> {

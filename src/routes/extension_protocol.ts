@@ -3,8 +3,6 @@
 import type { Failure } from "../base/errors.ts";
 import type { TabInfo } from "./route.ts";
 
-export const NATIVE_HOST = "dev.tabwire.host";
-
 /** Raised when a change here would confuse an extension that the browser has not reloaded yet. */
 export const EXTENSION_PROTOCOL = 1;
 

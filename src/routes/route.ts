@@ -47,7 +47,8 @@ export interface Route extends Traits {
   raiseTab(tab: string, signal: AbortSignal): Promise<void>;
   /** Reloads a tab that cannot be attached to, because it has crashed, is discarded or is stuck. */
   reviveTab(tab: string, signal: AbortSignal): Promise<void>;
-  readyForInput?(tab: string, signal: AbortSignal): Promise<void>;
+  /** Called before each command on a tab. */
+  prepareTab?(tab: string, signal: AbortSignal): Promise<void>;
   /** Keeps the name in the browser, for later runs. */
   rename?(name: string, signal: AbortSignal): Promise<void>;
   attach(tab: string, signal: AbortSignal): Promise<Attachment>;

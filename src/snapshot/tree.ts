@@ -46,6 +46,8 @@ export interface CollectOptions {
 export interface SeenDocument {
   title: string;
   url: string;
+  /** It is the browser's own page about a load that failed. */
+  failed: boolean;
   nodes: SeenNode[];
   /** Elements that were not looked at, above and below the viewport. */
   skipped: { above: number; below: number };

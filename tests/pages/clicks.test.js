@@ -1,7 +1,7 @@
 // Failure kind A: success reported although nothing happened, or the wrong element got it.
 
 import assert from "node:assert/strict";
-import { pageSuite, refOf } from "../support/world.js";
+import { hasGap, pageSuite, refOf } from "../support/world.js";
 
 const test = pageSuite();
 const QUICKLY = ["--timeout", "1200"];
@@ -51,7 +51,7 @@ test("a click that does nothing fails; late, invisible and focus effects count",
   await world.ok("click", "#dead", "--allow-no-change");
   await world.fails(5, /nothing changed.*\nerror: .*missing is not defined/, "click", "#throws");
   assert.match(await world.ok("click", "#later"), /status: Done later/);
-  await world.ok("click", "#copy");
+  await world.ok("click", "#copy", ...hasGap("clipboard writes") ? ["--allow-no-change"] : []);
   await world.ok("click", "#focuser");
   await world.ok("click", "#note");
 });

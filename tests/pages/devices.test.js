@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pageSuite, refOf } from "../support/world.js";
+import { hasGap, pageSuite, refOf } from "../support/world.js";
 
 const test = pageSuite();
 
@@ -13,13 +13,17 @@ test("hover reports what the style sheet reveals", "devices.html", async (world)
 });
 
 test("drag works with HTML5 events and with the pointer", "devices.html", async (world) => {
-  await world.ok("drag", "#piece", "#bin");
-  await world.ok("drag", "#knob", "#slot");
-  await world.received(["dropped", "piece", true], "slotted");
   await world.fails(5, /nothing changed/, "drag", "#bin", "#knob");
+  await world.ok("drag", "#knob", "#slot");
+  await world.received("slotted");
+  await world.fails(5, /nothing took the drop/, "drag", "#piece", "#knob");
+  if (hasGap("HTML5 drags")) return;
+  await world.ok("drag", "#piece", "#bin");
+  await world.received(["dropped", "piece", true]);
 });
 
 test("drag reorders a real sortable list", "libraries.html", async (world) => {
+  if (hasGap("HTML5 drags")) return world.fails(5, /nothing took the drop/, "drag", "#first", "#third");
   await world.ok("drag", "#first", "#third");
   await world.received(["Second", "Third", "First"]);
 });

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { pageSuite, refOf } from "../support/world.js";
+import { hasGap, pageSuite, refOf } from "../support/world.js";
 
 const test = pageSuite();
 const withoutRefs = (text) => text.replace(/ref=e\d+/g, "ref").split("\n").slice(1).join("\n");
@@ -16,6 +16,7 @@ function pngSize(path) {
 }
 
 test("the snapshot has everything once", "seeing.html", async (world) => {
+  if (hasGap("listeners")) await world.ok("eval", "listener.style.cursor = 'pointer'");
   const snapshot = await world.ok("snapshot");
   assert.equal(
     withoutRefs(snapshot),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pageSuite } from "../support/world.js";
+import { hasGap, pageSuite } from "../support/world.js";
 
 const test = pageSuite();
 
@@ -97,7 +97,7 @@ test("a request that never ends meets the deadline, and is sent once", "waits.ht
 test("open tells an unreachable server from an error page", "plain.html", async (world) => {
   await world.fails(
     1,
-    /could not be loaded: net::ERR_TOO_MANY_REDIRECTS/,
+    /could not be loaded: \S+_REDIRECT/,
     "open",
     `${world.server.origin}/redirect?to=%23`,
   );
@@ -126,7 +126,7 @@ test("clocks, tickers, polling and streams are no effect, and hold nothing up", 
   await world.ok("wait", "2500");
   await world.ok("snapshot");
   assert.equal(await world.ok("click", "#live"), 'clicked button "Live"\nnew:\n- status: Pressed');
-  await world.ok("click", "#refresh");
+  if (!hasGap("polled URLs")) await world.ok("click", "#refresh");
   await world.fails(5, /nothing changed/, "click", "#dead");
 });
 

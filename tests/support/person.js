@@ -3,7 +3,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CdpConnection } from "../../src/routes/cdp_connection.ts";
 import { until } from "./world.js";
@@ -11,9 +11,9 @@ import { until } from "./world.js";
 export const CHROMIUM = join(import.meta.dirname, "chromium");
 
 export class Person {
-  static async start(world, preferences = {}) {
+  static async start(world, preferences = {}, folder = "profile") {
     const person = new Person();
-    const profile = join(world.folder, "profile");
+    const profile = join(world.folder, folder);
     Object.assign(person, await world.data("setup", "--user-data-dir", profile));
     mkdirSync(join(profile, "Default"), { recursive: true });
     person.downloads = join(world.folder, "Downloads");
@@ -30,9 +30,14 @@ export class Person {
     const [number] = await once(person.display.stdout, "data");
     // The browser has none of the shell's variables, as when it is started from a desktop.
     person.env = { PATH: process.env.PATH, HOME: world.folder, DISPLAY: `:${String(number).trim()}` };
+    if (world.withWindowManager) person.windowManager = spawn("openbox", [], { env: person.env, stdio: "ignore" });
+    const portFile = join(profile, "DevToolsActivePort");
+    rmSync(portFile, { force: true });
+    const connected = async () => (await world.data("status")).browsers.length;
+    const before = folder === "profile" ? 0 : await connected();
     person.browser = spawn(CHROMIUM, [
       `--user-data-dir=${profile}`,
-      `--load-extension=${person.extensionDir}`,
+      `--load-extension=${[person.extensionDir, world.otherExtension ?? []].flat()}`,
       "--remote-debugging-port=0",
       "--no-first-run",
       "--window-size=1300,950",
@@ -45,7 +50,6 @@ export class Person {
       "about:blank",
     ], { env: person.env, stdio: "ignore" });
 
-    const portFile = join(profile, "DevToolsActivePort");
     const [, port, path] = await until(
       "the browser",
       () => existsSync(portFile) && /^(\d+)\n(.+)/.exec(readFileSync(portFile, "utf8")),
@@ -59,7 +63,7 @@ export class Person {
     person.cdp = new CdpConnection(transport);
     await until(
       "the extension to connect",
-      async () => (await world.run("tab", "--session", "probe")).exit === 0,
+      async () => await connected() > before,
       30_000,
     );
     return person;
@@ -116,7 +120,7 @@ export class Person {
   }
 
   async quit() {
-    for (const child of [this.browser, this.display]) {
+    for (const child of [this.browser, this.windowManager ?? [], this.display].flat()) {
       if (child.exitCode !== null || child.signalCode) continue;
       child.kill();
       await once(child, "exit");

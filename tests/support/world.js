@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
@@ -13,6 +13,13 @@ import { CHROMIUM, Person } from "./person.js";
 export const EXECUTABLE = resolve(import.meta.dirname, "../../dist/tabwire");
 
 export const FIREFOX = join(import.meta.dirname, "firefox");
+
+/** Whether docs/browsers.md lists this gap for the browser under test. */
+export function hasGap(name) {
+  const listed = readFileSync(resolve(import.meta.dirname, "../../docs/browsers.md"), "utf8").includes(`| ${name} `);
+  assert.ok(listed, `docs/browsers.md does not list the gap "${name}"`);
+  return process.env.TABWIRE_TEST_ROUTE === "firefox";
+}
 
 export async function until(what, probe, ms = 15_000) {
   for (const end = Date.now() + ms; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 25))) {
@@ -32,6 +39,8 @@ export function refOf(output, words) {
 }
 
 export class World {
+  cleanUps = [];
+
   static async create(homeName = "home") {
     const world = new World();
     world.folder = mkdtempSync(join(tmpdir(), "tabwire-test-"));
@@ -100,6 +109,7 @@ export class World {
   async close() {
     await this.person?.quit();
     await this.run("hub", "stop");
+    for (const cleanUp of this.cleanUps) await cleanUp();
     await this.server.close();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
