@@ -29,12 +29,20 @@ export function usageLine(command: AnyCommand): string {
   return `tabwire ${signature(command)}`;
 }
 
-export function overview(): string {
-  const options = fieldsOf(optionsSchema).map((field) => {
+export function optionRows(): string[][] {
+  return fieldsOf(optionsSchema).map((field) => {
     const [left, right] = flagRow(field);
     const variable = OPTION_VARIABLES[field.key as keyof Options];
     return [left, variable ? `${right} [${variable}]` : right];
   });
+}
+
+export function argumentRows(command: AnyCommand): string[][] {
+  return fieldsOf(command.args, command.short)
+    .map((field) => command.positionals.includes(field.key) ? [field.flag, field.about] : flagRow(field));
+}
+
+function introduction(): string[] {
   return [
     "tabwire drives the browser that you are already logged in to.",
     "",
@@ -45,6 +53,16 @@ export function overview(): string {
       ['tabwire fill e3 "Ada"', "act by ref or CSS selector; each action reports what followed"],
       ["tabwire --launch chromium open example.com", "use a throw-away browser instead"],
     ]),
+  ];
+}
+
+export function shortHelp(): string {
+  return [...introduction(), "", "`tabwire --help` lists every command; `tabwire skill` teaches an agent."].join("\n");
+}
+
+export function overview(): string {
+  return [
+    ...introduction(),
     ...Object.entries(TOPICS).flatMap(([topic, commands]) => [
       "",
       `${topic}:`,
@@ -52,7 +70,7 @@ export function overview(): string {
     ]),
     "",
     "Flags for every command:",
-    ...columns(options),
+    ...columns(optionRows()),
     "",
     "Exit: 0 done, 1 failed, 2 usage, 3 no browser or tab, 4 bad target, 5 not met or no change, 6 not granted, 7 timeout.",
     "`tabwire help <command>` shows a command's flags and examples.",
@@ -60,8 +78,7 @@ export function overview(): string {
 }
 
 export function commandHelp(command: AnyCommand): string {
-  const rows = fieldsOf(command.args, command.short)
-    .map((field) => command.positionals.includes(field.key) ? [field.flag, field.about] : flagRow(field));
+  const rows = argumentRows(command);
   return [
     `${usageLine(command)}: ${command.summary}`,
     "",
@@ -74,6 +91,6 @@ export function commandHelp(command: AnyCommand): string {
 
 /** Help for a first word that several commands share, such as `get`. */
 export function groupHelp(word: string): string | undefined {
-  const members = COMMANDS.filter(({ name }) => name.startsWith(`${word} `));
+  const members = COMMANDS.filter(({ name }) => name.split(" ")[0] === word);
   return members.length > 0 ? members.map(commandHelp).join("\n\n") : undefined;
 }

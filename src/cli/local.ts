@@ -15,6 +15,7 @@ export async function runLocally(argv: string[], home: Home): Promise<Printed | 
   const call = parseCommandLine(argv, process.env);
   if (typeof call === "string") return printSuccess({ text: call }, argv.includes("--json") ? undefined : call);
   const { command, args, options } = call;
+  if ("front" in command) return (await import("./fronts.ts")).runFront(call, home);
   if (!("runLocally" in command)) return undefined;
   const data = await command.runLocally(home, args);
   return printSuccess(data, options.json ? undefined : command.render(data));

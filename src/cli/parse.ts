@@ -1,42 +1,54 @@
 // Turns a command line into a call, by the command table.
 
 import { parseArgs } from "node:util";
-import { closest, distance } from "fastest-levenshtein";
 import { VERSION } from "../base/build.ts";
 import { TabwireError } from "../base/errors.ts";
-import { quote } from "../base/text.ts";
 import type { AnyCommand } from "../commands/command.ts";
-import { type Field, fieldsOf, validate } from "../commands/fields.ts";
-import { OPTION_VARIABLES, type Options, optionsSchema } from "../commands/options.ts";
-import { COMMANDS, findCommand } from "../commands/table.ts";
+import { type Field, fieldsOf } from "../commands/fields.ts";
+import { FRONTS } from "../commands/fronts.ts";
+import { OPTION_VARIABLES, type Options } from "../commands/options.ts";
+import { findCommand } from "../commands/table.ts";
 import type { Origin } from "../link/protocol.ts";
+import { draftAction, parseJson } from "./action.ts";
+import { type Call, checked, convert, type Draft, GLOBAL_FIELDS, type Values } from "./call.ts";
 import { commandHelp, groupHelp, overview, usageLine } from "./help.ts";
-
-export interface Call {
-  command: AnyCommand;
-  args: Record<string, unknown>;
-  options: Options;
-}
+import { unknownCommand, unknownFlag } from "./near_miss.ts";
+import { FLAG_SPELLINGS, KIMI_ACTIONS } from "./spellings.ts";
 
 interface Words {
-  values: Record<string, unknown>;
+  values: Values;
   positionals: string[];
+  /** The positionals, with "" for those that cannot name a command. */
+  names: string[];
   /** Words that start with a dash and are no flag of ours, by their place among the positionals. */
   dashed: Set<number>;
 }
 
 const HELP: Field = { key: "help", flag: "help", short: "h", kind: "boolean", about: "" };
 const VERSION_FLAG: Field = { key: "version", flag: "version", short: "V", kind: "boolean", about: "" };
-const GLOBAL_FIELDS = fieldsOf(optionsSchema);
-const ALWAYS = [...GLOBAL_FIELDS, HELP, VERSION_FLAG];
+const SHARED = [
+  ...GLOBAL_FIELDS,
+  ...Object.entries(FLAG_SPELLINGS).map(([flag, key]) => ({ ...GLOBAL_FIELDS.find((own) => own.key === key)!, flag })),
+  HELP,
+];
+const ALWAYS = [...SHARED, VERSION_FLAG];
 
 /** Returns text to print when the line asks for help or the version. */
 export function parseCommandLine(argv: string[], env: Origin["env"]): Call | string {
-  const first = split(argv, ALWAYS);
+  const draft = draftCommandLine(argv, fromEnvironment(env));
+  return typeof draft === "string" ? draft : checked(draft);
+}
+
+/** The words at the `literal` places are text whatever they look like: never a flag or a command's name. */
+export function draftCommandLine(argv: string[], inherited: Values, literal = new Set<number>()): Draft | string {
+  const first = split(argv, ALWAYS, literal);
   if (first.values.version && first.positionals.length === 0) return `tabwire ${VERSION}`;
-  const asksHelp = first.positionals[0] === "help";
-  const words = first.positionals.slice(asksHelp ? 1 : 0);
-  if (words.length === 0) return overview();
+  const asksHelp = first.names[0] === "help";
+  const words = first.names.slice(asksHelp ? 1 : 0);
+  if (words.length === 0) {
+    if (asksHelp || first.values.help) return overview();
+    return { command: FRONTS.lines, args: {}, given: { ...inherited, ...first.values } };
+  }
   if (first.dashed.has(0)) {
     throw unknownFlag(words[0], ALWAYS, "Run `tabwire --help`; a command's own flags follow it.");
   }
@@ -46,12 +58,17 @@ export function parseCommandLine(argv: string[], env: Origin["env"]): Call | str
     const help = (found?.length === 2 ? undefined : groupHelp(words[0])) ?? (found && commandHelp(found.command));
     if (help) return help;
   }
+  // Neither a selector nor a URL starts with a brace, so Kimi WebBridge's one JSON argument is unmistakable.
+  if (KIMI_ACTIONS.has(words[0]) && (words.length === 1 ? !found : words.length === 2 && /^\s*\{/.test(words[1]))) {
+    if (first.values.help) return overview();
+    return draftAction(words[0], parseJson(words[1] ?? "{}", "The argument"), { ...inherited, ...first.values });
+  }
   if (!found) throw unknownCommand(words);
 
   const { command } = found;
   const fields = fieldsOf(command.args, command.short);
-  const flags = [...fields.filter(({ key }) => !command.positionals.includes(key)), ...GLOBAL_FIELDS, HELP];
-  const own = split(argv, flags);
+  const flags = [...fields.filter(({ key }) => !command.positionals.includes(key)), ...SHARED];
+  const own = split(argv, flags, literal);
   const usage = `Usage: ${usageLine(command)}`;
   for (const index of own.dashed) {
     const word = own.positionals[index];
@@ -59,28 +76,24 @@ export function parseCommandLine(argv: string[], env: Origin["env"]): Call | str
     if (command.takesText && index >= found.length && !/^--[a-z][\w-]*(=|$)/i.test(word)) continue;
     throw unknownFlag(word, flags, command.takesText ? "To pass it as text, put -- before it." : usage);
   }
-  const args = { ...own.values, ...assign(command, fields, own.positionals.slice(found.length), usage) };
+  const shared = Object.entries(own.values).filter(([key]) => GLOBAL_FIELDS.some((field) => field.key === key));
   return {
     command,
-    args: validate(command.args, fields, args, command.positionals, usage),
-    options: validate(
-      optionsSchema,
-      GLOBAL_FIELDS,
-      { ...fromEnvironment(env), ...own.values },
-      [],
-      "See `tabwire --help`.",
-    ),
+    args: { ...own.values, ...assign(command, fields, own.positionals.slice(found.length), usage) },
+    given: { ...inherited, ...Object.fromEntries(shared) },
   };
 }
 
-function split(argv: string[], fields: Field[]): Words {
+function split(argv: string[], fields: Field[], literal: Set<number>): Words {
   const options = Object.fromEntries(fields.map(({ flag, kind, short }) => [
     flag,
     { type: kind === "boolean" ? "boolean" as const : "string" as const, ...short && { short } },
   ]));
   // A word such as "-hello" would be read as a group of short flags, so it is hidden from the parser.
-  const args = argv.map((word) => /^-[^-]./s.test(word) ? `--\0${word.length}` : word);
-  const words: Words = { values: {}, positionals: [], dashed: new Set() };
+  const args = argv.map((word, index) =>
+    literal.has(index) ? "text" : /^-[^-]./s.test(word) ? `--\0${word.length}` : word
+  );
+  const words: Words = { values: {}, positionals: [], names: [], dashed: new Set() };
   for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
     if (token.kind === "option-terminator") continue;
     const field = token.kind === "option" ? fields.find(({ flag }) => flag === token.name) : undefined;
@@ -90,6 +103,7 @@ function split(argv: string[], fields: Field[]): Words {
     } else {
       if (token.kind === "option") words.dashed.add(words.positionals.length);
       words.positionals.push(argv[token.index]);
+      words.names.push(literal.has(token.index) ? "" : argv[token.index]);
     }
   }
   return words;
@@ -104,13 +118,8 @@ function flagValue(field: Field, spelled: string, value: string | undefined): un
   return convert(field, value);
 }
 
-/** What is no number stays text, for the schema to refuse by name. */
-function convert(field: Field, word: string): unknown {
-  return field.kind === "number" && word.trim() !== "" && Number.isFinite(Number(word)) ? Number(word) : word;
-}
-
-function assign(command: AnyCommand, fields: Field[], words: string[], usage: string): Record<string, unknown> {
-  const args: Record<string, unknown> = {};
+function assign(command: AnyCommand, fields: Field[], words: string[], usage: string): Values {
+  const args: Values = {};
   const rest = [...words];
   for (const key of command.positionals) {
     const field = fields.find((candidate) => candidate.key === key)!;
@@ -121,39 +130,11 @@ function assign(command: AnyCommand, fields: Field[], words: string[], usage: st
   throw new TabwireError("usage", `Too many arguments for ${command.name}; quote text that has spaces.`, usage);
 }
 
-function fromEnvironment(env: Origin["env"]): Record<string, unknown> {
-  const values: Record<string, unknown> = {};
+function fromEnvironment(env: Origin["env"]): Values {
+  const values: Values = {};
   for (const field of GLOBAL_FIELDS) {
     const text = env[OPTION_VARIABLES[field.key as keyof Options] ?? ""];
     if (text) values[field.key] = field.kind === "boolean" ? !/^(0|false|no|off)$/i.test(text) : convert(field, text);
   }
   return values;
-}
-
-function suggest(word: string, known: string[]): string | undefined {
-  const best = closest(word.toLowerCase(), known);
-  return distance(word.toLowerCase(), best) <= Math.max(2, word.length / 4) ? best : undefined;
-}
-
-function unknownFlag(word: string, fields: Field[], otherwise: string): TabwireError {
-  const flag = word.split("=")[0];
-  const near = flag.startsWith("--") && suggest(flag, fields.map((field) => `--${field.flag}`));
-  return new TabwireError(
-    "usage",
-    `Unknown flag ${quote(flag, 40)}.`,
-    near ? `Did you mean ${near}? ${otherwise}` : otherwise,
-  );
-}
-
-function unknownCommand([first, second]: string[]): TabwireError {
-  const members = COMMANDS.filter(({ name }) => name.startsWith(`${first} `)).map(({ name }) => name.split(" ")[1]);
-  if (members.length > 0) {
-    const cause = second === undefined
-      ? `${first} needs a second word.`
-      : `Unknown command ${quote(`${first} ${second}`, 60)}.`;
-    return new TabwireError("usage", cause, `After ${first} comes one of: ${members.join(", ")}.`);
-  }
-  const near = suggest(first, COMMANDS.map(({ name }) => name.split(" ")[0]));
-  const hint = near ? `Did you mean \`tabwire ${near}\`?` : "Run `tabwire --help` for the list.";
-  return new TabwireError("usage", `Unknown command ${quote(first, 60)}.`, hint);
 }

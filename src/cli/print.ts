@@ -10,14 +10,26 @@ function lines(text: string): string {
 
 /** Without a text, prints JSON. */
 export function printSuccess(data: unknown, text?: string): Printed {
-  return { stdout: lines(text ?? JSON.stringify({ success: true, data, error: null })), stderr: "", exit: 0 };
+  return { stdout: lines(text ?? JSON.stringify(successJson(data))), stderr: "", exit: 0 };
 }
 
-export function printFailure({ code, message, hint, details }: Failure, json: boolean): Printed {
+export function successJson(data: unknown): object {
+  return { success: true, data, error: null };
+}
+
+export function failureJson({ code, message, hint, details }: Failure): object {
+  return { success: false, data: details ? { details } : null, error: message, code, hint };
+}
+
+export function jsonLine(value: object): string {
+  return lines(JSON.stringify(value));
+}
+
+export function printFailure(failure: Failure, json: boolean): Printed {
+  const { code, message, hint, details } = failure;
   const exit = EXIT_CODES[code];
   if (!json) {
     return { stdout: "", stderr: lines([squeeze(`tabwire: ${message} ${hint}`), ...details ?? []].join("\n")), exit };
   }
-  const data = details ? { details } : null;
-  return { stdout: lines(JSON.stringify({ success: false, data, error: message, code, hint })), stderr: "", exit };
+  return { stdout: jsonLine(failureJson(failure)), stderr: "", exit };
 }

@@ -44,7 +44,19 @@ export interface LocalCommand<Schema extends z.ZodObject = z.ZodObject, Data = u
   runLocally(home: Home, args: z.output<Schema>): Promise<Data>;
 }
 
-export type AnyCommand = Command | LocalCommand;
+/** Works with the table itself and owns the standard streams, as `batch` does. src/cli/fronts.ts starts it. */
+export interface FrontCommand<Schema extends z.ZodObject = z.ZodObject>
+  extends Omit<Declaration<Schema, never>, "render"> {
+  front: true;
+}
+
+export type AnyCommand = Command | LocalCommand | FrontCommand;
+
+export function defineFrontCommand<Schema extends z.ZodObject>(
+  command: Omit<FrontCommand<Schema>, "front">,
+): FrontCommand<Schema> {
+  return { ...command, front: true };
+}
 
 export function defineCommand<Schema extends z.ZodObject, Data>(command: Command<Schema, Data>): Command {
   return command as unknown as Command;

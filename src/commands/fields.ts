@@ -32,12 +32,12 @@ export function fieldsOf(schema: z.ZodObject, short: Record<string, string | und
   });
 }
 
-/** Refuses bad arguments in the words that the user wrote them in. */
+/** Refuses bad arguments in the words that the user wrote them in. Without `positionals`, those are JSON keys. */
 export function validate<Schema extends z.ZodObject>(
   schema: Schema,
   fields: Field[],
   values: Record<string, unknown>,
-  positionals: readonly string[],
+  positionals: readonly string[] | undefined,
   hint: string,
 ): z.output<Schema> {
   const result = schema.safeParse(values);
@@ -45,7 +45,11 @@ export function validate<Schema extends z.ZodObject>(
   const [{ path, message }] = result.error.issues;
   const field = fields.find(({ key }) => key === path[0]);
   if (!field) throw new TabwireError("usage", `${message}.`, hint);
-  const name = positionals.includes(field.key) ? `<${field.flag}>` : `--${field.flag}`;
+  const name = !positionals
+    ? `"${field.key}"`
+    : positionals.includes(field.key)
+    ? `<${field.flag}>`
+    : `--${field.flag}`;
   const reason = field.choices ? `it takes ${field.choices.join(", ")}` : message.replace(/^Invalid input: /, "");
   const missing = `Missing ${name}${message.startsWith("Invalid") ? "" : `: ${message}`}.`;
   throw new TabwireError("usage", values[field.key] === undefined ? missing : `Bad ${name}: ${reason}.`, hint);

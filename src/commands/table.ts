@@ -6,7 +6,9 @@ import { deviceCommands } from "./devices.ts";
 import { dialogCommands } from "./dialogs.ts";
 import { findCommands } from "./find.ts";
 import { formCommands } from "./forms.ts";
+import { FRONTS } from "./fronts.ts";
 import { getCommands } from "./get.ts";
+import { keySequenceCommands } from "./key_sequence.ts";
 import { logCommands } from "./logs.ts";
 import { navigationCommands } from "./navigation.ts";
 import { networkCommands } from "./network.ts";
@@ -14,6 +16,7 @@ import { pointerCommands } from "./pointer.ts";
 import { scriptCommands } from "./script.ts";
 import { sessionCommands } from "./sessions.ts";
 import { setupCommands } from "./setup.ts";
+import { skillCommands } from "./skill.ts";
 import { snapshotCommands } from "./snapshot.ts";
 import { storageCommands } from "./storage.ts";
 import { tabCommands } from "./tabs.ts";
@@ -31,9 +34,10 @@ export const TOPICS: Record<string, AnyCommand[]> = {
     ...dialogCommands,
     ...scriptCommands,
   ],
-  "Keyboard and mouse": deviceCommands,
+  "Keyboard and mouse": [...deviceCommands, ...keySequenceCommands],
   "Wait and judge": waitingCommands,
   "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
+  "Scripts and agents": [...Object.values(FRONTS) as AnyCommand[], ...skillCommands],
   "Set up": setupCommands,
 };
 
@@ -43,11 +47,15 @@ const BY_NAME = new Map(
   COMMANDS.flatMap((command) => [command.name, ...command.aliases ?? []].map((name) => [name, command])),
 );
 
+export function commandNamed(name: string): AnyCommand | undefined {
+  return BY_NAME.get(name.toLowerCase());
+}
+
 /** The command that the first words name, and how many words that takes. */
 export function findCommand(words: string[]): { command: AnyCommand; length: number } | undefined {
   for (const length of [2, 1]) {
     const command = words.length >= length && !words[0].includes(" ")
-      ? BY_NAME.get(words.slice(0, length).join(" "))
+      ? commandNamed(words.slice(0, length).join(" "))
       : undefined;
     if (command) return { command, length };
   }

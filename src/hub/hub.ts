@@ -1,12 +1,14 @@
 // What the hub does for those who have passed the handshake.
 
+import { ignore } from "../base/errors.ts";
 import { Peer } from "../base/rpc.ts";
 import type { Transport } from "../base/transport.ts";
 import { Sessions } from "../browser/sessions.ts";
-import { serveCommandLine } from "../cli/serve.ts";
+import { serveCall, serveCommandLine } from "../cli/serve.ts";
+import type { Caller } from "../commands/command.ts";
 import type { Home } from "../host/home.ts";
 import type { Role } from "../link/handshake.ts";
-import type { ClientApi, HubApi } from "../link/protocol.ts";
+import type { ClientApi, HubApi, Origin, ParsedCall } from "../link/protocol.ts";
 import { Browsers } from "../routes/browsers.ts";
 
 export class Hub {
@@ -22,21 +24,32 @@ export class Hub {
 
   serve(role: Role, transport: Transport): void {
     if (role === "browser") return this.#browsers.accept(transport);
+    const caller = ({ cwd, env }: Origin, signal: AbortSignal, tag?: number): Caller => ({
+      cwd,
+      env,
+      signal,
+      stdin: () => client.call("stdin", null, signal),
+      notice: (text) => client.notify("notice", { text, tag }),
+    });
+    let owned: ParsedCall | undefined;
     const client: Peer<HubApi, ClientApi> = new Peer<HubApi, ClientApi>(transport, {
-      cli: ({ argv, cwd, env }, signal) =>
-        this.#counted(serveCommandLine(argv, this.#sessions, {
-          cwd,
-          env,
-          signal,
-          stdin: () => client.call("stdin", null, signal),
-          notice: (text) => client.notify("notice", { text }),
-        })),
+      cli: (line, signal) => this.#counted(serveCommandLine(line.argv, this.#sessions, caller(line, signal))),
+      call: (call, signal) => {
+        if (call.ownSession) owned = call;
+        return this.#counted(serveCall(call, this.#sessions, caller(call, signal, call.tag)));
+      },
       stop: ({ force }) => {
         const stopping = force || (this.#running === 0 && !this.#browsers.hasLaunched());
         if (stopping) setTimeout(this.exit);
         return { stopping };
       },
     }, () => new Error("The client went away."));
+    // Done here and not by the client, so that one that is killed leaves no tabs or browser behind.
+    client.closed.then(() => {
+      if (!owned) return;
+      const close = { name: "close", args: { all: false }, options: { ...owned.options, timeout: undefined } };
+      return this.#counted(serveCall(close, this.#sessions, caller(owned, new AbortController().signal)));
+    }).catch(ignore);
   }
 
   idleMs(): number {

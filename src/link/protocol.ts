@@ -14,9 +14,27 @@ export interface Printed {
   exit: number;
 }
 
+/** A command that a long-lived front has parsed itself. */
+export interface ParsedCall extends Origin {
+  name: string;
+  args: Record<string, unknown>;
+  options: Record<string, unknown>;
+  /** Comes back with the call's notices. */
+  tag: number;
+  /** The session is this client's own, and ends when the client goes away. */
+  ownSession: boolean;
+}
+
+export interface Outcome {
+  data: unknown;
+  /** Absent under `--json`. */
+  text?: string;
+}
+
 export interface HubApi {
   /** The hub parses too, so that a client loads no parser. "local" sends the command line back. */
   cli(params: Origin & { argv: string[] }): Printed | "local";
+  call(params: ParsedCall): Outcome;
   /** Every build keeps this call as it is: a newer client retires an older hub with it. */
   stop(params: { force: boolean }): { stopping: boolean };
 }
@@ -24,7 +42,7 @@ export interface HubApi {
 export interface ClientApi {
   stdin(params: null): string;
   /** Something to tell the user while the command is still waiting. */
-  notice(params: { text: string }): void;
+  notice(params: { text: string; tag?: number }): void;
 }
 
 export function hubLost(): TabwireError {
