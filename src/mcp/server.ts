@@ -34,7 +34,7 @@ const MORE: Listing = {
 
 /** Resolves when the client has gone. */
 export function serveMcp({ tools = "" }: FrontArgs<"mcp">, given: Values, home: Home): Promise<Printed> {
-  const front = new Front(chooseTools(tools.split(/\s*,\s*/), given.readOnly === true), given, home);
+  const front = new Front(chooseTools(tools.trim().split(/\s*,\s*/), given.readOnly === true), given, home);
   serveStdio(() => {
     const server = new Server({ name: "tabwire", version: VERSION }, {
       capabilities: { tools: {} },

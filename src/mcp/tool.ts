@@ -27,9 +27,9 @@ const PAIRS_SCHEMA = {
 export function chooseTools(sets: string[], readOnly: boolean): Tool[] {
   const more = Object.entries(SETS).filter(([name]) => sets.includes(name) || sets.includes("all"));
   return [...CORE, ...more.flatMap(([, specs]) => specs)].flatMap((spec) => {
-    const commands = spec.commands.flatMap((name) => commandNamed(name) as Command | undefined ?? []);
+    const commands = spec.commands.map((name) => commandNamed(name) as Command);
     const reading = /reads|loads/.test(spec.effect) && commands.every(({ grant }) => grant === "read");
-    return commands.length > 0 && (reading || !readOnly) ? makeTool(spec, commands, readOnly) : [];
+    return reading || !readOnly ? makeTool(spec, commands, readOnly) : [];
   });
 }
 

@@ -1,5 +1,5 @@
 // Which commands are MCP tools. Types, choices and checks come from the command table; this only picks and groups.
-// Nothing is offered unless it is named here, so no tool chooses a browser, a profile or another session.
+// Nothing is offered unless it is named here, so no tool chooses a route, a profile or an executable.
 
 import type { TOOL_SETS } from "../commands/fronts.ts";
 
@@ -79,7 +79,7 @@ export const CORE: ToolSpec[] = [
     effect: "reads",
     commands: ["tab"],
     about: "List the granted tabs, or switch to one.",
-    args: { tab: "id, such as t2" },
+    args: { tab: "id, such as t2", take: "from another session" },
   },
   {
     name: "open",
