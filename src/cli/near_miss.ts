@@ -11,7 +11,9 @@ export function suggest(word: string, known: string[]): string | undefined {
   // Distances cost the product of the lengths.
   if (known.length === 0 || word.length > 60) return undefined;
   const best = closest(word.toLowerCase(), known);
-  return distance(word.toLowerCase(), best) <= Math.max(2, word.length / 4) ? best : undefined;
+  return distance(word.toLowerCase(), best) <= Math.min(word.length - 1, Math.max(2, word.length / 4))
+    ? best
+    : undefined;
 }
 
 export function unknownFlag(word: string, fields: Field[], otherwise: string): TabwireError {

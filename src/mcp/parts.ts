@@ -8,6 +8,7 @@ const PART_TOKENS = 7500;
 /** Claude Code moves a text of more than 50,000 characters into a file. */
 const PART_CHARS = 45_000;
 const KEPT_RESTS = 8;
+const IDLE_MS = 100;
 /** Lines, in pieces short enough to count quickly. */
 const PIECE = /[^\n]{1,400}\n?|\n/gu;
 
@@ -32,10 +33,18 @@ export class Parts {
   }
 }
 
+function loadTokenizer(): Promise<typeof import("gpt-tokenizer/encoding/o200k_base")> {
+  return import("gpt-tokenizer/encoding/o200k_base");
+}
+
 async function fittingLength(text: string): Promise<number> {
-  // A token is at least a byte, so most results need no tokenizer, which is slow to load.
-  if (Buffer.byteLength(text) <= PART_TOKENS) return text.length;
-  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
+  // A token is at least a byte, so most results need no tokenizer. It is slow to load, which is best done while the
+  // model reads such a result. A server that is never called does not pay for it.
+  if (Buffer.byteLength(text) <= PART_TOKENS) {
+    setTimeout(loadTokenizer, IDLE_MS);
+    return text.length;
+  }
+  const { countTokens } = await loadTokenizer();
   let tokens = 0;
   for (const { 0: piece, index } of text.matchAll(PIECE)) {
     tokens += countTokens(piece, { disallowedSpecial: new Set() });

@@ -68,7 +68,7 @@ class Front {
       if (name === MORE.name) return await this.#result(this.#parts.rest(args.id));
       const call = confine(this.#tool(name).toCall(args, this.#given));
       const run = (call: Call): Promise<Outcome> => this.#run(call, context);
-      if (name !== "screenshot") return await this.#result((await run(call)).text ?? "");
+      if (name !== "screenshot") return await this.#result((await run(call)).text || "(empty)");
       const { image, text } = await takePicture(call, this.home, run);
       return { content: [...(await this.#result(text)).content, image] };
     } catch (error) {
