@@ -11,10 +11,13 @@ const task = process.argv[2];
 const PROGRAMS = {
   chromium: { tasks: /^(start|test)/, apt: "chromium", dnf: "chromium", pacman: "chromium" },
   Xvfb: { tasks: /^test/, apt: "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" },
-  firefox: { tasks: /^test/, apt: "firefox-esr", dnf: "firefox", pacman: "firefox" },
-  chromedriver: { tasks: /^test/, apt: "chromium-driver", dnf: "chromedriver", pacman: "chromium" },
+  firefox: { tasks: /^test:full/, apt: "firefox-esr", dnf: "firefox", pacman: "firefox" },
+  chromedriver: { tasks: /^test:full/, apt: "chromium-driver", dnf: "chromedriver", pacman: "chromium" },
   xdotool: { tasks: /^test:full/, apt: "xdotool", dnf: "xdotool", pacman: "xdotool" },
   openbox: { tasks: /^test:full/, apt: "openbox", dnf: "openbox", pacman: "openbox" },
+  zsh: { tasks: /^test$/, apt: "zsh", dnf: "zsh", pacman: "zsh" },
+  fish: { tasks: /^test$/, apt: "fish", dnf: "fish", pacman: "fish" },
+  jq: { tasks: /^test$/, apt: "jq", dnf: "jq", pacman: "jq" },
   pdftotext: { tasks: /^test/, apt: "poppler-utils", dnf: "poppler-utils", pacman: "poppler" },
 };
 

@@ -21,6 +21,7 @@ interface Attached {
   inputAt?: number;
 }
 
+const FOREIGN_FRAME = "URL of different extension";
 /** A password manager's frame goes when its field loses the focus, often within this. */
 const FOREIGN_FRAME_MS = 5000;
 
@@ -45,11 +46,9 @@ export class Attachments {
   async attach(tabId: number, channel: number, hub: HubPeer, signal: AbortSignal): Promise<string> {
     this.#byTab.get(tabId)?.mapper.close();
     await this.#detaching;
-    // An earlier run of this worker may have left the tab attached.
-    await chrome.debugger.detach({ tabId }).catch(ignore);
     await attachDebugger(tabId, signal);
-    const mapper = new Mapper({
-      send: debuggerOf(tabId),
+    const mapper: Mapper = new Mapper({
+      send: debuggerOf(tabId, () => mapper.close()),
       mayShow: (url) => this.access.tabGrant(tabId, attached.url = url) !== undefined,
       detach: () => {
         this.#byTab.delete(tabId);
@@ -101,9 +100,11 @@ export class Attachments {
 
 async function attachDebugger(tabId: number, signal: AbortSignal): Promise<void> {
   for (const giveUp = Date.now() + FOREIGN_FRAME_MS;; await abortable(sleep(50), signal)) {
+    // An earlier run of this worker, or a refused detach, may have left the tab attached.
+    await chrome.debugger.detach({ tabId }).catch(ignore);
     const refusal = await chrome.debugger.attach({ tabId }, "1.3").then(ignore, messageOf);
     if (refusal === undefined) return;
-    if (!refusal.includes("URL of different extension")) {
+    if (!refusal.includes(FOREIGN_FRAME)) {
       throw new TabwireError(
         "no_tab",
         `The browser refused to attach to the tab: ${refusal}`,
@@ -121,11 +122,12 @@ async function attachDebugger(tabId: number, signal: AbortSignal): Promise<void>
   }
 }
 
-function debuggerOf(tabId: number): CdpSend {
+function debuggerOf(tabId: number, onThrownOut: () => void): CdpSend {
   return (method, params, sessionId) =>
     chrome.debugger.sendCommand({ tabId, sessionId }, method, params as Record<string, unknown>).catch((error) => {
       // A protocol error arrives as its JSON text; the extension API's own errors are plain.
       const message = messageOf(error);
+      if (message.includes(FOREIGN_FRAME)) onThrownOut();
       throw cdpError(message.startsWith("{") ? JSON.parse(message) : { message });
     }) as Promise<never>;
 }

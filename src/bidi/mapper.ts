@@ -60,6 +60,7 @@ export class Mapper implements Transport {
   #toMapper: (command: Command) => unknown = ignore;
   #pickerTimer?: ReturnType<typeof setTimeout>;
   #pressFollows = false;
+  #betweenDocuments = false;
   #closed = false;
 
   constructor(private readonly tab: TabDebugger) {}
@@ -139,13 +140,19 @@ export class Mapper implements Transport {
       this.#addSession(sessionId, !waitingForDebugger);
     } else if (event.method === "Target.detachedFromTarget") {
       this.#sessions.delete(event.params.sessionId);
+    } else if (event.method === "Runtime.executionContextsCleared" && !event.sessionId) {
+      this.#betweenDocuments = true;
+    } else if (event.method === "Runtime.executionContextCreated" && !event.sessionId && this.#betweenDocuments) {
+      this.#betweenDocuments = false;
+      // A prerendered page takes the tab over with a top frame of its own, and with no navigation event.
+      if (event.params.context.auxData?.frameId !== this.context) return this.close();
     } else if (event.method === "Inspector.targetCrashed" && !event.sessionId) {
       return this.close(
         new TabwireError("no_tab", "The tab crashed.", "Run `tabwire reload` to bring it back."),
       );
     } else if (event.method === "Page.frameNavigated" && session && !event.sessionId && !event.params.frame.parentId) {
       const { frame, type } = event.params;
-      // A page that returns from the back/forward cache or a prerender brings frames that the mapper never saw.
+      // A page that returns from the back/forward cache brings frames that the mapper never saw.
       if (!this.#mayShow(frame) || type === "BackForwardCacheRestore" || frame.id !== this.context) return this.close();
     }
     try {

@@ -2,9 +2,9 @@
 
 import type { ParamsOf, Plain } from "../bidi/protocol.ts";
 import { insertText } from "./chromium.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, unlessGone } from "./frame.ts";
 import { graphemes, isTypable } from "./keys.ts";
-import type { Spot } from "./ready.ts";
+import type { Ready } from "./ready.ts";
 import type { Work } from "./work.ts";
 
 type Source = Plain<ParamsOf<"input.performActions">>["actions"][number];
@@ -16,7 +16,9 @@ export const BUTTONS = { left: 0, middle: 1, right: 2 } as const;
 const RELEASE_EVERY = 200;
 
 export async function sendSource({ tab, deadline }: Work, context: string, source: Source): Promise<void> {
-  if (++tab.input.sent % RELEASE_EVERY === 0 && tab.input.held.size === 0) {
+  const releasing = source.actions.at(-1)?.type === "pointerUp" &&
+    !source.actions.some(({ type }) => type === "pointerDown");
+  if (++tab.input.sent % RELEASE_EVERY === 0 && tab.input.held.size === 0 && !releasing) {
     await tab.send("input.releaseActions", { context }, deadline);
   }
   await tab.send("input.performActions", { context, actions: [source] }, deadline);
@@ -31,15 +33,17 @@ export function sendPointer(work: Work, context: string, actions: PointerAction[
   return sendSource(work, context, { type: "pointer", id: "mouse", actions });
 }
 
-export function sendClick(work: Work, spot: Spot, times = 1, button = 0): Promise<void> {
-  const click: PointerAction[] = [{ type: "pointerDown", button }, { type: "pointerUp", button }];
+export async function sendClick(work: Work, { spot, frame, leavesField }: Ready, times = 1, button = 0): Promise<void> {
+  const [down, up]: PointerAction[] = [{ type: "pointerDown", button }, { type: "pointerUp", button }];
   // With a pointer of its own, a click soon after another is not taken for a double click.
   const id = `click ${work.tab.input.sent}`;
-  return sendSource(work, spot.context, {
-    type: "pointer",
-    id,
-    actions: [moveTo(spot), ...Array(times).fill(click).flat()],
-  });
+  const send = (actions: PointerAction[]): Promise<void> =>
+    sendSource(work, spot.context, { type: "pointer", id, actions });
+  if (!leavesField || times > 1) return send([moveTo(spot), ...Array(times).fill([down, up]).flat()]);
+  // A field that is left may show or hide a message, which moves the target between press and release.
+  await send([moveTo(spot), down]);
+  const { x, y } = await frame.call("drift").catch(unlessGone) ?? { x: 0, y: 0 };
+  await send(Math.hypot(x, y) > 1 ? [moveTo({ x: Math.max(0, spot.x + x), y: Math.max(0, spot.y + y) }), up] : [up]);
 }
 
 export function sendKeys(frame: Frame, actions: KeyAction[]): Promise<void> {

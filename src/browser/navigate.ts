@@ -139,7 +139,10 @@ export async function reload(work: Work): Promise<Step> {
     const facts = await steadily(work, async () => (await Frame.top(work)).call("pageFacts")).catch((error) =>
       hasCode(error, "no_tab") ? undefined : Promise.reject(error)
     );
-    if (facts?.readyState === "complete" && facts.url !== "about:blank") break;
+    if (facts?.readyState !== "complete" || facts.url === "about:blank") continue;
+    // A discarded tab has no size until it is shown.
+    if (facts.view.width === 0) await tab.setViewport({ viewport: { width: 1280, height: 800 } }, deadline);
+    break;
   }
   return { summary: "reloaded", notes: [], pending: [] };
 }

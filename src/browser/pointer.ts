@@ -25,7 +25,7 @@ function clickPlan(work: Work, target: Ready, { times = 1, button = 0, ...rest }
     summary: `${verb} ${nameElement(target.identity)}`,
     target,
     guard: times === 2 ? "dblclick" : "click",
-    send: () => sendClick(work, target.spot, times, button),
+    send: () => sendClick(work, target, times, button),
     ...rest,
   };
 }

@@ -20,6 +20,7 @@ export interface Ready extends Found {
   spot: Spot;
   /** The same point in the top document. */
   topPoint: Point;
+  leavesField?: boolean;
 }
 
 export async function ready(work: Work, target: Target, purpose: Purpose): Promise<Ready> {
@@ -36,7 +37,7 @@ export async function ready(work: Work, target: Target, purpose: Purpose): Promi
       const result = "point" in aim
         ? await throughFrames(found.frame, aim.point, purpose)
         : { ...aim, frame: found.frame };
-      if ("spot" in result) return { ...found, identity: aim.identity, ...result };
+      if ("spot" in result) return { ...found, identity: aim.identity, leavesField: aim.leavesField, ...result };
       // Our own scrolling moves things too, so an earlier, firmer reason stands.
       if (result.obstacle.passing && refused) continue;
       refused = true;

@@ -3,13 +3,13 @@
 import type { Identity } from "../snapshot/tree.ts";
 import { isMoving } from "./motion.ts";
 import { isControl } from "./clickable.ts";
-import { allElements, closest, contains, elementAt, parentOf } from "./flat_tree.ts";
+import { allElements, closest, contains, elementAt, focusedElement, parentOf } from "./flat_tree.ts";
 import { belongsTo, coverOf, liftPoint, type Point, pointsOf } from "./hit_test.ts";
 import { identify } from "./identity.ts";
 import { labelsOf } from "./names.ts";
 import { elementOf } from "./registry.ts";
 import { isEditingHost } from "./roles.ts";
-import { checkedState, isEditable, isReadOnly, whyDisabled } from "./states.ts";
+import { checkedState, hasFocusWithin, isEditable, isReadOnly, whyDisabled } from "./states.ts";
 import { isVisible, styleOf } from "./visibility.ts";
 
 export type Purpose = "click" | "hover" | "edit" | "toggle" | "choose" | "focus" | "see" | "grab" | "drop";
@@ -24,7 +24,8 @@ export interface Obstacle {
   passing?: true;
 }
 
-export type Aim = { identity: Identity } & ({ point: Point } | { obstacle: Obstacle });
+/** `leavesField`: pressing the element takes the focus from a field. */
+export type Aim = { identity: Identity; leavesField?: boolean } & ({ point: Point } | { obstacle: Obstacle });
 
 /** Sticky bars cover one edge, so each retry scrolls to another place. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
@@ -64,7 +65,7 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
     scroll(block);
     found = probe(element, purpose, attempt);
   }
-  return { identity, ...found };
+  return { identity, leavesField: isEditable(focusedElement()) && !hasFocusWithin(element), ...found };
 }
 
 /** Scrolling gets past a bar or a container's edge, but not past a backdrop or something that moves along. */

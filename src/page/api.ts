@@ -10,7 +10,7 @@ import { boxesToLabel, drawLabels, highlight } from "./drawing.ts";
 import { focus, focused, insertText, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
 import { elementAt } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
-import { receipt } from "./guard.ts";
+import { drift, receipt } from "./guard.ts";
 import { liftPoint, type Point } from "./hit_test.ts";
 import { check, identify } from "./identity.ts";
 import { isLargePage } from "./nearby.ts";
@@ -45,6 +45,7 @@ export const api = {
   collectUnlessGrown,
   coverSecrets,
   drawLabels,
+  drift,
   endAction,
   fileInput,
   focus,

@@ -2,7 +2,7 @@
 
 import type { Identity } from "../snapshot/tree.ts";
 import { contains, elementAt, focusedElement } from "./flat_tree.ts";
-import { belongsTo } from "./hit_test.ts";
+import { belongsTo, type Point } from "./hit_test.ts";
 import { identify } from "./identity.ts";
 import { forgetCall } from "./memo.ts";
 import { elementOf } from "./registry.ts";
@@ -67,6 +67,12 @@ export function receipt(): Promise<boolean> | false {
   return guard?.receipt.promise ?? false;
 }
 
+/** How far the target has moved since it was pressed. */
+export function drift(): Point {
+  const now = guard?.element?.getBoundingClientRect();
+  return guard?.box && now?.width ? { x: now.x - guard.box.x, y: now.y - guard.box.y } : { x: 0, y: 0 };
+}
+
 export function disarmGuard(): Delivery | undefined {
   const delivery = guard?.delivery;
   guard?.receipt.resolve(false);
@@ -76,6 +82,8 @@ export function disarmGuard(): Delivery | undefined {
 
 /** Returns whether the event may go on. */
 export function guardEvent(event: Event): boolean {
+  // A pointer that follows its target must not pick it up.
+  if (event.type === "dragstart" && guard?.input === "click" && !guard.done) event.preventDefault();
   if (!guard || guard.done || !INPUTS[guard.input].checked.test(event.type)) return true;
   const pointer = event instanceof MouseEvent;
   forgetCall();

@@ -96,7 +96,7 @@ worldTest(
     await world.ok("hub", "stop");
     assert.equal(child.exitCode, null);
     child.kill("SIGKILL");
-    await once(child, "exit");
+    await until("the browser to exit", () => processesWith(join(world.folder, ".config")).length === 0);
     await until("the port to close", async () => /no longer listens/.test((await world.run("connect", "auto")).stderr));
     await world.fails(3, /Nothing answers at 127/, "connect", url.port);
   },

@@ -90,6 +90,13 @@ test("code boxes, key listeners, blur checks and chat boxes behave as for a pers
   assert.match(await world.ok("click", "#send"), /note: the form was not sent: textbox "Needed" .* says "Please fill/);
 });
 
+test("a button that moves when the field is left still gets its click", "fields.html", async (world) => {
+  await world.ok("fill", field("blurred"), "x");
+  assert.equal((await reported(world)).blurred, "x");
+  await world.ok("fill", field("blurred"), "long enough");
+  assert.equal((await reported(world)).blurred, "long enough");
+});
+
 test("React, Vue and an input mask take the values into their own state", "libraries.html", async (world) => {
   await world.ok("fill", "#react-text", "新しい 😀", "#react-date", "2027-03-04", "#vue-text", "vue text");
   await world.ok("select", "#react-size", "l");

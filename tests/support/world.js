@@ -9,6 +9,7 @@ import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { serveFixtures } from "../../fixtures/server.ts";
 import { CHROMIUM, Person } from "./person.js";
+import { processesWith } from "./processes.js";
 
 export const EXECUTABLE = resolve(import.meta.dirname, "../../dist/tabwire");
 
@@ -111,6 +112,7 @@ export class World {
     await this.run("hub", "stop");
     for (const cleanUp of this.cleanUps) await cleanUp();
     await this.server.close();
+    await until("the browsers to exit", () => processesWith(this.folder).length === 0);
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
