@@ -3,21 +3,10 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ACCOUNT } from "../fixtures/shop.ts";
 import { Person } from "./support/person.js";
 import { hubsOf } from "./support/processes.js";
+import { signIn } from "./support/shop.js";
 import { refOf, until, worldTest } from "./support/world.js";
-
-async function signIn({ person, server }) {
-  const tab = await person.openTab(`${server.origin}/orders`);
-  await tab.enter("Email", ACCOUNT.email);
-  await tab.enter("Password", ACCOUNT.password);
-  await tab.click("Sign in");
-  await tab.enter("One-time code", server.shop.code);
-  await tab.click("Verify");
-  await tab.waitFor("document.title === 'Orders'");
-  return tab;
-}
 
 worldTest("the main job: the person logs in and shares a tab, and tabwire saves the cross-site form", async (world) => {
   const { server } = world;

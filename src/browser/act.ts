@@ -1,12 +1,12 @@
-// The one way in which input is sent: watch, guard, send once, confirm that it arrived, settle and report.
+// The one way in which input is sent: watch, guard, send once, confirm that it arrived, and settle.
 
-import { hasCode, ignore, TabwireError } from "../base/errors.ts";
+import { fromFailure, hasCode, TabwireError, toFailure } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { Disconnected, ProtocolError } from "../bidi/connection.ts";
 import type { GuardOrder } from "../page/guard.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { Frame, Gone, inTime, unlessGone } from "./frame.ts";
-import { changesBetween, foldFailures, type Report } from "./report.ts";
+import type { Report } from "./report.ts";
 import { type Settled, Settling } from "./settle.ts";
 import { type Found, READY_MS, withRef } from "./targets.ts";
 import { View } from "./view.ts";
@@ -174,34 +174,18 @@ function noChange({ summary }: Plan, errors: string[]): TabwireError {
   );
 }
 
-export async function report(work: Work, steps: Step[]): Promise<Report> {
-  const { session: { told }, tab, deadline } = work;
-  const before = told.get(tab.id);
-  const notes = steps.flatMap((step) => step.lost ? [...step.notes, step.lost.message] : step.notes);
-  deadline.step = "reading the page for the report";
-  const after = steps.at(-1)!.lost ? undefined : await View.take(work, { nearby: true }).catch((error) => {
-    if (hasCode(error, "no_tab", "not_granted")) notes.push(error.message);
-    else if (!hasCode(error, "dialog_open")) throw error;
-    return undefined;
-  });
-  if (after) told.set(tab.id, after);
-  const changes = after ? await changesBetween(work, before, after) : { new: [], gone: [], more: false };
-  const { failures, errors, tabs, downloads } = tab.log.takeNews();
-  const listed = tabs.length > 0 ? await tab.route.listTabs(deadline.signal).catch(ignore) : undefined;
-  const { context: _, ...dialog } = tab.log.dialog ?? {};
-  return {
-    action: steps.map(({ summary }) => summary).join("\n"),
-    url: (after ?? before)?.url ?? "",
-    title: (after ?? before)?.title ?? "",
-    navigated: after !== undefined &&
-      (after.url !== before?.url || after.places[0].document !== before.places[0].document),
-    notes,
-    dialog: tab.log.dialog && dialog as Report["dialog"],
-    tabs: tabs.map((tabId) => ({ tabId, url: listed?.find(({ id }) => id === tabId)?.url })),
-    downloads,
-    failures: foldFailures(failures),
-    errors: [...new Set(errors)],
-    pending: steps.at(-1)!.pending,
-    ...changes,
-  };
+/** Takes steps in turn. When one fails, the error says which were done. */
+export async function inTurn<T>(items: T[], take: (item: T) => Promise<Step>): Promise<Step[]> {
+  const steps: Step[] = [];
+  try {
+    for (const item of items) steps.push(await take(item));
+    return steps;
+  } catch (error) {
+    if (steps.length === 0) throw error;
+    const failure = toFailure(error);
+    throw fromFailure({
+      ...failure,
+      details: [...failure.details ?? [], ...steps.map(({ summary }) => `done before this: ${summary}`)],
+    });
+  }
 }

@@ -4,7 +4,7 @@ import { TabwireError } from "../base/errors.ts";
 import { fold, quote } from "../base/text.ts";
 import type { Choices } from "../page/choosing.ts";
 import { nameElement } from "../snapshot/lines.ts";
-import { perform, type Step } from "./act.ts";
+import { inTurn, perform, type Step } from "./act.ts";
 import { takeFocus } from "./fill.ts";
 import { pressChord } from "./input.ts";
 import { click } from "./pointer.ts";
@@ -74,9 +74,7 @@ export async function choose(work: Work, target: Target, words: string[]): Promi
     );
   }
   if (choices.native) return [await chooseNative(work, list, choices, words)];
-  const steps: Step[] = [];
-  for (const word of words) steps.push(await chooseCustom(work, list, word));
-  return steps;
+  return inTurn(words, (word) => chooseCustom(work, list, word));
 }
 
 function chooseNative(work: Work, list: Ready, choices: Choices, words: string[]): Promise<Step> {

@@ -133,16 +133,14 @@ export async function reload(work: Work): Promise<Step> {
       (context) => untilMoving(work, () => tab.send("browsingContext.reload", { context, wait: "none" }, deadline)),
     );
   }
+  deadline.step = "reloading the tab";
   await tab.route.reviveTab(tab.id, deadline.signal);
   // The load has begun unwatched, so its end is asked for.
   for await (const _ of deadline.attempts()) {
     const facts = await steadily(work, async () => (await Frame.top(work)).call("pageFacts")).catch((error) =>
       hasCode(error, "no_tab") ? undefined : Promise.reject(error)
     );
-    if (facts?.readyState !== "complete" || facts.url === "about:blank") continue;
-    // A discarded tab has no size until it is shown.
-    if (facts.view.width === 0) await tab.setViewport({ viewport: { width: 1280, height: 800 } }, deadline);
-    break;
+    if (facts?.readyState === "complete" && facts.url !== "about:blank") break;
   }
   return { summary: "reloaded", notes: [], pending: [] };
 }

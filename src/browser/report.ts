@@ -1,19 +1,21 @@
 // What an action reports: where the tab is now, what failed, and the lines that changed.
 
-import { count, quote, shorten, squeeze } from "../base/text.ts";
+import { hasCode, ignore } from "../base/errors.ts";
+import { quote } from "../base/text.ts";
 import { BUDGET_TEXT_CHARS, fitLines } from "../snapshot/budget.ts";
 import { diffLines } from "../snapshot/diff.ts";
-import { type Line, pageLine, renderLines } from "../snapshot/lines.ts";
+import { type Line, renderLines } from "../snapshot/lines.ts";
 import type { Identity } from "../snapshot/tree.ts";
+import type { Step } from "./act.ts";
 import { Frame, unlessGone } from "./frame.ts";
 import type { FailedRequest } from "./requests.ts";
 import type { Dialog, Download } from "./tab_log.ts";
-import type { View } from "./view.ts";
+import { View } from "./view.ts";
 import type { Work } from "./work.ts";
 
 const CHANGE_TOKENS = 600;
 const NEW_PAGE_TOKENS = 1000;
-const MAX_LISTED = 5;
+const NEW_TAB_MS = 1000;
 
 export interface Changes {
   /** New or changed snapshot lines. */
@@ -101,7 +103,7 @@ export async function changesBetween(
   return { new: lines, gone: gone.length > 0 ? gone.map(({ ref }) => ref) : texts, more: shown.length < added.length };
 }
 
-export function foldFailures(failures: FailedRequest[]): Report["failures"] {
+function foldFailures(failures: FailedRequest[]): Report["failures"] {
   const folded = new Map<string, Report["failures"][number]>();
   for (const failure of failures) {
     const key = `${failure.method} ${failure.url.split("?")[0]} ${failure.status ?? failure.error}`;
@@ -110,54 +112,44 @@ export function foldFailures(failures: FailedRequest[]): Report["failures"] {
   return [...folded.values()];
 }
 
-export function renderChanges(changes: Changes, heading = true): string[] {
-  return [
-    ...changes.new.length > 0 && heading ? ["new:"] : [],
-    ...changes.new,
-    ...changes.more ? ["… and more: tabwire snapshot"] : [],
-    ...changes.gone.length > 0 ? [`gone: ${joinRefs(changes.gone)}`] : [],
-  ];
-}
-
-/** Three or more refs in a row become a range. */
-function joinRefs(refs: string[]): string {
-  const runs: string[][] = [];
-  for (const ref of refs) {
-    if (ref === `e${Number(runs.at(-1)?.at(-1)?.slice(1)) + 1}`) runs.at(-1)!.push(ref);
-    else runs.push([ref]);
+/** A new tab is blank for a moment, so its address is worth a short wait. */
+async function describeNewTabs({ tab: { route }, deadline }: Work, ids: string[]): Promise<Report["tabs"]> {
+  let tabs: Report["tabs"] = [];
+  for await (const _ of ids.length > 0 ? deadline.attempts(NEW_TAB_MS) : []) {
+    const listed = await route.listTabs(deadline.signal, () => false).catch(ignore);
+    tabs = ids.map((tabId) => ({ tabId, url: listed?.find(({ id }) => id === tabId)?.url }));
+    if (tabs.every(({ url }) => url !== "" && url !== "about:blank")) break;
   }
-  return shorten(runs.flatMap((run) => run.length > 2 ? `${run[0]}-${run.at(-1)}` : run).join(", "), 200);
+  return tabs;
 }
 
-export function renderReport(report: Report): string {
-  const { dialog } = report;
-  const origin = URL.canParse(report.url) ? new URL(report.url).origin : "";
-  const address = (url: string): string => shorten(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url, 160);
-  const listed = <T>(label: string, items: T[], show: (item: T) => string): string[] => [
-    ...items.slice(0, MAX_LISTED).map((item) => `${label}: ${squeeze(show(item))}`),
-    ...items.length > MAX_LISTED ? [`${label}: ${count(items.length - MAX_LISTED, "other")}`] : [],
-  ];
-  return [
-    report.action,
-    ...listed("note", report.notes, String),
-    ...listed(
-      "failed",
-      report.failures,
-      ({ method, url, status, error, count }) =>
-        `${method} ${address(url)} ${status ?? error}${count > 1 ? ` (${count} times)` : ""}`,
-    ),
-    ...listed("error", report.errors, (text) => shorten(text, 200)),
-    ...listed("pending", report.pending, ({ method, url }) => `${method} ${address(url)}`),
-    ...listed(
-      "new tab",
-      report.tabs,
-      ({ tabId, url }) => `${tabId} ${url === undefined ? "(site not granted)" : shorten(url, 160)}`,
-    ),
-    ...listed("download", report.downloads, ({ name, state, path }) => `${quote(name)} ${path ?? state}`),
-    ...dialog
-      ? [`dialog: ${dialog.type} ${quote(dialog.message, 1000)}; answer with tabwire dialog accept or dismiss`]
-      : [],
-    ...report.navigated ? [pageLine(report.title, report.url)] : [],
-    ...renderChanges(report, !report.navigated),
-  ].join("\n");
+export async function report(work: Work, steps: Step[]): Promise<Report> {
+  const { session: { told }, tab, deadline } = work;
+  const before = told.get(tab.id);
+  const notes = steps.flatMap((step) => step.lost ? [...step.notes, step.lost.message] : step.notes);
+  deadline.step = "reading the page for the report";
+  const after = steps.at(-1)!.lost ? undefined : await View.take(work, { nearby: true }).catch((error) => {
+    if (hasCode(error, "no_tab", "not_granted")) notes.push(error.message);
+    else if (!hasCode(error, "dialog_open")) throw error;
+    return undefined;
+  });
+  if (after) told.set(tab.id, after);
+  const changes = after ? await changesBetween(work, before, after) : { new: [], gone: [], more: false };
+  const { failures, errors, tabs, downloads } = tab.log.takeNews();
+  const { context: _, ...dialog } = tab.log.dialog ?? {};
+  return {
+    action: steps.map(({ summary }) => summary).join("\n"),
+    url: (after ?? before)?.url ?? "",
+    title: (after ?? before)?.title ?? "",
+    navigated: after !== undefined &&
+      (after.url !== before?.url || after.places[0].document !== before.places[0].document),
+    notes,
+    dialog: tab.log.dialog && dialog as Report["dialog"],
+    tabs: await describeNewTabs(work, tabs),
+    downloads,
+    failures: foldFailures(failures),
+    errors: [...new Set(errors)],
+    pending: steps.at(-1)!.pending,
+    ...changes,
+  };
 }

@@ -1,5 +1,6 @@
 // A session: its browser, its tab, the tabs that it opened, its refs, and what it was last told of each tab.
 
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { Masker } from "../access/mask.ts";
@@ -90,6 +91,10 @@ export class Session {
   end(): void {
     Object.assign(this, { route: undefined, chosenBy: undefined, lostTab: false });
     if (this.#stored.browser) this.#reset(undefined);
+  }
+
+  deleteFile(): void {
+    rmSync(this.#path, { force: true });
   }
 
   #reset(browser: { profile: string; instance: string } | undefined): void {

@@ -37,6 +37,12 @@ export class Sessions {
     return this.#sessions.get(name)!;
   }
 
+  /** For a session whose name is never used again. */
+  discard(name: string): void {
+    this.#sessions.get(name)?.deleteFile();
+    this.#sessions.delete(name);
+  }
+
   /** Those that have a browser. */
   all(): Session[] {
     return [...this.#sessions.values()].filter(({ profile }) => profile !== undefined);

@@ -121,7 +121,7 @@ export class Settling {
   }
 
   async #awaitDocument(): Promise<void> {
-    const { tab: { log, route }, deadline } = this.work;
+    const { tab, tab: { log, route }, deadline } = this.work;
     while (this.#isNavigating() && !log.dialog) {
       await deadline.race(log.changed(50));
       const navigation = log.navigations.get(log.top);
@@ -131,7 +131,8 @@ export class Settling {
       ) continue;
       // A page that comes from the back/forward cache makes no request and fires no load event.
       const page = await (await Frame.top(this.work)).call("pageFacts").catch(unlessGone);
-      if (page?.url === navigation.url && page.readyState === "complete") navigation.stage = "ended";
+      // Nor are its frames announced again.
+      if (page?.url === navigation.url && page.readyState === "complete") (await tab.connect(deadline)).close();
     }
   }
 

@@ -2,12 +2,12 @@
 
 import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
-import { perform, type Plan, type Step } from "../browser/act.ts";
+import { inTurn, perform, type Plan, type Step } from "../browser/act.ts";
 import { insertText } from "../browser/chromium.ts";
 import { Frame } from "../browser/frame.ts";
 import { BUTTONS, moveTo, pressChord, sendKeys, sendPointer, sendSource, typeKeys } from "../browser/input.ts";
 import { isModifier, keyFor, parseChord } from "../browser/keys.ts";
-import { renderReport } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import { afterScrolling } from "../browser/scroll.ts";
 import { locateFocus } from "../browser/targets.ts";
 import type { Work } from "../browser/work.ts";
@@ -29,6 +29,16 @@ function atFocus(
     const summary = `${did} ${target.page ? "the page" : nameElement(target.identity)}`;
     return { summary, target, guard: "key", needsEffect, send: () => send(target.frame) };
   });
+}
+
+function press(work: Work, chord: string, allowNoChange: boolean): Promise<Step> {
+  const keys = parseChord(chord);
+  return atFocus(
+    work,
+    `pressed ${chord} on`,
+    (frame) => pressChord(frame, keys),
+    !allowNoChange && !keys.every(isModifier),
+  );
 }
 
 function atPointer(work: Work, did: string, send: (context: string) => Promise<void>): Promise<Step> {
@@ -68,15 +78,27 @@ export const deviceCommands = [
     positionals: ["key"],
     grant: "act",
     run(context, { key, allowNoChange }) {
-      const keys = parseChord(key);
-      return context.acting((work) =>
-        atFocus(
-          work,
-          `pressed ${key} on`,
-          (frame) => pressChord(frame, keys),
-          !allowNoChange && !keys.every(isModifier),
-        )
-      );
+      parseChord(key);
+      return context.acting((work) => press(work, key, allowNoChange));
+    },
+    render: renderReport,
+  }),
+  defineCommand({
+    name: "keyboard press",
+    summary: "press keys or combinations one after another",
+    examples: ["keyboard press Tab Tab Enter", "keyboard press ArrowDown --repeat 3"],
+    args: z.object({
+      keys: z.array(z.string().min(1)).min(1).max(100).describe("keys or combinations, as for press"),
+      repeat: z.number().int().min(1).max(100).default(1).describe("how many times to press them all"),
+    }),
+    positionals: ["keys"],
+    grant: "act",
+    run(context, { keys, repeat }) {
+      // A misspelt last key is refused before the first is pressed.
+      keys.forEach(parseChord);
+      const all = Array<string[]>(repeat).fill(keys).flat();
+      // Within a sequence, a key may only prepare the next.
+      return context.acting((work) => inTurn(all, (key) => press(work, key, all.length > 1)));
     },
     render: renderReport,
   }),

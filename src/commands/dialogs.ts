@@ -4,7 +4,7 @@ import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { perform, type Step } from "../browser/act.ts";
-import { renderReport } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import type { Work } from "../browser/work.ts";
 import { defineCommand } from "./command.ts";
 

@@ -1,12 +1,12 @@
 // Commands that put values into a page, and files into and out of it.
 
 import * as z from "zod";
-import { fromFailure, TabwireError, toFailure } from "../base/errors.ts";
-import type { Step } from "../browser/act.ts";
+import { TabwireError } from "../base/errors.ts";
+import { inTurn } from "../browser/act.ts";
 import { choose } from "../browser/choose.ts";
 import { checkUploads, download, upload } from "../browser/files.ts";
 import { enterText } from "../browser/fill.ts";
-import { renderReport } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import { flag, fromStdin, target, textOf } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
@@ -34,20 +34,10 @@ export const formCommands = [
         );
       }
       const words = [target, await textOf(context, text, stdin), ...more];
-      return context.acting(async (work) => {
-        const steps: Step[] = [];
-        for (let index = 0; index < words.length; index += 2) {
-          const step = await enterText(work, words[index], { text: words[index + 1], append: false, keys }).catch(
-            (error) => {
-              const failure = toFailure(error);
-              const done = steps.map(({ summary }) => `done before this: ${summary}`);
-              throw done.length > 0 ? fromFailure({ ...failure, details: [...failure.details ?? [], ...done] }) : error;
-            },
-          );
-          steps.push(step);
-        }
-        return steps;
-      });
+      const pairs = words.flatMap((word, index) => index % 2 === 0 ? [[word, words[index + 1]]] : []);
+      return context.acting((work) =>
+        inTurn(pairs, ([field, text]) => enterText(work, field, { text, append: false, keys }))
+      );
     },
     render: renderReport,
   }),

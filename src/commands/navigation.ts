@@ -3,7 +3,8 @@
 import * as z from "zod";
 import { hasCode } from "../base/errors.ts";
 import { open, parseUrl, reload, traverse } from "../browser/navigate.ts";
-import { renderReport, type Report } from "../browser/report.ts";
+import type { Report } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import { flag } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import type { Context } from "./context.ts";

@@ -6,7 +6,7 @@ import { takeFocus } from "../browser/fill.ts";
 import { BUTTONS } from "../browser/input.ts";
 import { click, drag, hover, setChecked } from "../browser/pointer.ts";
 import { ready } from "../browser/ready.ts";
-import { renderReport } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { allowNoChange, flag, target } from "./arguments.ts";
 import { defineCommand } from "./command.ts";

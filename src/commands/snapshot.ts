@@ -3,7 +3,8 @@
 import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
 import { count, quote } from "../base/text.ts";
-import { changesBetween, printLines, renderChanges } from "../browser/report.ts";
+import { changesBetween, printLines } from "../browser/report.ts";
+import { renderChanges } from "../browser/report_text.ts";
 import { readTarget } from "../browser/targets.ts";
 import { View, type ViewOptions } from "../browser/view.ts";
 import type { Work } from "../browser/work.ts";

@@ -8,7 +8,6 @@ import { findCommands } from "./find.ts";
 import { formCommands } from "./forms.ts";
 import { FRONTS } from "./fronts.ts";
 import { getCommands } from "./get.ts";
-import { keySequenceCommands } from "./key_sequence.ts";
 import { logCommands } from "./logs.ts";
 import { navigationCommands } from "./navigation.ts";
 import { networkCommands } from "./network.ts";
@@ -34,7 +33,7 @@ export const TOPICS: Record<string, AnyCommand[]> = {
     ...dialogCommands,
     ...scriptCommands,
   ],
-  "Keyboard and mouse": [...deviceCommands, ...keySequenceCommands],
+  "Keyboard and mouse": deviceCommands,
   "Wait and judge": waitingCommands,
   "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
   "Scripts and agents": [...Object.values(FRONTS) as AnyCommand[], ...skillCommands],

@@ -5,7 +5,7 @@ import { TabwireError } from "../base/errors.ts";
 import { fold, quote, shorten } from "../base/text.ts";
 import { matchesUrl } from "../base/url_pattern.ts";
 import { parseUrl } from "../browser/navigate.ts";
-import { renderReport } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import { flag } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { type Context, lastShared } from "./context.ts";

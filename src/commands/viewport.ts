@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { perform } from "../browser/act.ts";
 import { ready } from "../browser/ready.ts";
-import { renderReport } from "../browser/report.ts";
+import { renderReport } from "../browser/report_text.ts";
 import { afterScrolling, scroll } from "../browser/scroll.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { target } from "./arguments.ts";

@@ -45,10 +45,11 @@ export class Hub {
       },
     }, () => new Error("The client went away."));
     // Done here and not by the client, so that one that is killed leaves no tabs or browser behind.
-    client.closed.then(() => {
+    client.closed.then(async () => {
       if (!owned) return;
       const close = { name: "close", args: { all: false }, options: { ...owned.options, timeout: undefined } };
-      return this.#counted(serveCall(close, this.#sessions, caller(owned, new AbortController().signal)));
+      await this.#counted(serveCall(close, this.#sessions, caller(owned, new AbortController().signal)));
+      this.#sessions.discard(String(owned.options.session));
     }).catch(ignore);
   }
 

@@ -109,6 +109,12 @@ export function intended(element: Element, purpose: Purpose): Element {
 }
 
 function refuse(element: Element, purpose: Purpose): Obstacle | undefined {
+  if (innerWidth === 0 && window === top) {
+    return {
+      reason: "is in a tab that has no size until it is shown, as after a discard (`tabwire tab --raise` shows it)",
+      lasting: true,
+    };
+  }
   if (purpose === "edit" && !isEditable(element)) {
     const instead = element instanceof HTMLSelectElement
       ? "; use select"

@@ -68,7 +68,10 @@ worldTest("a tab crashes, and another is discarded", async (world) => {
   const worker = await person.find(`${person.extensionId}/worker.js`);
   await worker.evaluate("chrome.tabs.query({ title: 'Plain' }).then(([{ id }]) => chrome.tabs.discard(id))");
   await world.fails(3, /discarded tab t\d+.*reload/, "snapshot");
-  await world.ok("click", refOf(await world.ok("reload"), "Plain button"));
+  const ref = refOf(await world.ok("reload"), "Plain button");
+  await world.fails(4, /no size until it is shown.*--raise/, "click", ref);
+  await world.ok("tab", "--raise");
+  await world.ok("click", ref);
   await world.received("plain");
 });
 
