@@ -5,7 +5,7 @@ import { basename, dirname, extname, join, sep } from "node:path";
 import { ignore, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { ProtocolError } from "../bidi/connection.ts";
-import type { FileInput } from "../page/choosing.ts";
+import type { FileInput } from "../page/files.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { perform, type Step } from "./act.ts";
 import { Frame } from "./frame.ts";
@@ -92,27 +92,35 @@ async function openPicker(work: Work, target: Target, found: Found): Promise<Cho
   throw new TabwireError("not_actionable", message, "Give the file input or the button that opens it.");
 }
 
+/**
+ * A browser may lack the permission, run on another machine, or drop a name that its locale cannot spell.
+ * An input that the page never sees shows whether it can read the files.
+ */
+async function browserCanRead(frame: Frame, paths: string[], sizes: number[]): Promise<boolean> {
+  const { tab, deadline } = frame.work;
+  const { sharedId } = await frame.enter("trialInput") as { sharedId: string };
+  await tab.send("input.setFiles", { context: frame.place.context, element: { sharedId }, files: paths }, deadline)
+    .catch((error) => {
+      if (!(error instanceof ProtocolError)) throw error;
+    });
+  return String(await frame.call("trialSizes")) === String(sizes);
+}
+
 async function setFiles({ tab, deadline }: Work, { frame, element }: Chooser, paths: string[]): Promise<void> {
-  try {
-    await tab.send("input.setFiles", { context: frame.place.context, element, files: paths }, deadline);
-  } catch (error) {
-    // Without "Allow access to file URLs" the browser may not read the files, so their bytes are carried over.
-    if (!(error instanceof ProtocolError) || !error.message.includes("Not allowed")) throw error;
-    const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
-    if (sizes.reduce((sum, size) => sum + size) > MAX_CARRIED_BYTES) {
-      throw new TabwireError(
-        "failed",
-        "The files are larger than 32 MB.",
-        'Turn on "Allow access to file URLs" for the tabwire extension.',
-      );
-    }
-    const files = await Promise.all(paths.map(async (path) => ({
-      name: basename(path),
-      type: MEDIA_TYPES[extname(path).toLowerCase()] ?? "",
-      base64: await readFile(path, "base64"),
-    })));
-    await frame.enter("putFiles", [element, { type: "string", value: JSON.stringify(files) }]);
+  const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
+  if (await browserCanRead(frame, paths, sizes)) {
+    return void await tab.send("input.setFiles", { context: frame.place.context, element, files: paths }, deadline);
   }
+  if (sizes.reduce((sum, size) => sum + size) > MAX_CARRIED_BYTES) {
+    const cause = "The browser cannot read the files itself, and they are too large to carry over (32 MB).";
+    throw new TabwireError("failed", cause, 'Turn on "Allow access to file URLs" for the tabwire extension.');
+  }
+  const files = await Promise.all(paths.map(async (path) => ({
+    name: basename(path),
+    type: MEDIA_TYPES[extname(path).toLowerCase()] ?? "",
+    base64: await readFile(path, "base64"),
+  })));
+  await frame.enter("putFiles", [element, { type: "string", value: JSON.stringify(files) }]);
 }
 
 /** Clicks, waits for the download that this starts, and moves the file to `path`, or into it if it is a folder. */

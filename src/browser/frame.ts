@@ -64,7 +64,6 @@ export class Frame {
         );
       }
     });
-    // Only looking calls meet possible hosts, so repeating one is safe.
     if (envelope.hosts && await this.#openClosedRoots()) return this.call(method, ...[args] as Parameters<PageApi[M]>);
     return envelope.value as Awaited<ReturnType<PageApi[M]>>;
   }

@@ -80,8 +80,10 @@ export function open(work: Work, url: string): Promise<Step> {
  */
 async function openFromWithin(work: Work, site: string, url: string): Promise<void> {
   const { tab, deadline } = work;
-  const here = await steadily(work, async () => (await Frame.top(work)).call("pageFacts"));
-  const needsStub = siteOf(here.url) !== site;
+  // While a navigation waits for its server, the page answers nothing.
+  const waiting = tab.log.navigations.get(tab.log.top)?.stage === "started";
+  const here = waiting ? undefined : await steadily(work, async () => (await Frame.top(work)).call("pageFacts"));
+  const needsStub = siteOf(here?.url ?? "") !== site;
   if (needsStub) {
     const { interception } = tab;
     const stub = {

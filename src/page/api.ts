@@ -4,10 +4,11 @@ import type { CollectOptions, Identity, SeenDocument } from "../snapshot/tree.ts
 import { beginAction, endAction, lookAtAction } from "./activity.ts";
 import { aim, aimThroughFrame } from "./aim.ts";
 import { takeGrown } from "./changes.ts";
-import { approachOptions, choices, fileInput, showsChoice } from "./choosing.ts";
+import { approachOptions, choices, showsChoice } from "./choosing.ts";
 import { collect } from "./collect.ts";
 import { boxesToLabel, drawLabels, highlight } from "./drawing.ts";
 import { focus, focused, insertText, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
+import { fileInput, trialSizes } from "./files.ts";
 import { elementAt } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
 import { drift, receipt } from "./guard.ts";
@@ -69,6 +70,7 @@ export const api = {
   setPicked,
   showsChoice,
   site: (): string => origin === "null" ? "" : location.protocol + new URL(origin).hostname,
+  trialSizes,
   useStorage,
 };
 

@@ -1,10 +1,8 @@
-// The page's side of picking options and files.
+// The page's side of picking options.
 
 import { fold } from "../base/text.ts";
-import type { Identity } from "../snapshot/tree.ts";
 import { announceChange } from "./editing.ts";
 import { allElements, referenced } from "./flat_tree.ts";
-import { identify } from "./identity.ts";
 import { nameOf, tidy } from "./labels.ts";
 import { elementOf, findElement, idOf } from "./registry.ts";
 import { roleOf } from "./roles.ts";
@@ -78,33 +76,4 @@ export function showsChoice({ id, option, label }: { id: number; option: number;
   return fold(`${rawValue(list) ?? ""} ${visibleText(around, (part) => roleOf(part) === "listbox")}`).includes(
     fold(label),
   );
-}
-
-export interface FileInput {
-  id: number;
-  multiple: boolean;
-  disabled?: string;
-  identity: Identity;
-}
-
-export function describeFileInput(input: HTMLInputElement): FileInput {
-  return { id: idOf(input), multiple: input.multiple, disabled: whyDisabled(input), identity: identify(input) };
-}
-
-/** The file input that an element is, labels or holds. */
-export function fileInput({ id }: { id: number }): FileInput | undefined {
-  const element = elementOf(id);
-  const inputs = [element, element.closest("label")?.control, ...allElements(element)]
-    .filter((inner): inner is HTMLInputElement => inner instanceof HTMLInputElement && inner.type === "file");
-  return new Set(inputs).size === 1 ? describeFileInput(inputs[0]) : undefined;
-}
-
-/** For when the browser may not read the files itself. */
-export function putFiles(input: HTMLInputElement, json: string): void {
-  const transfer = new DataTransfer();
-  for (const { name, type, base64 } of JSON.parse(json)) {
-    transfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
-  }
-  input.files = transfer.files;
-  announceChange(input);
 }

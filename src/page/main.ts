@@ -2,9 +2,9 @@
 
 import { api, type Envelope, type PageApi } from "./api.ts";
 import { keepWatching } from "./changes.ts";
-import { describeFileInput, putFiles } from "./choosing.ts";
 import { addListening } from "./clickable.ts";
 import { adoptClosedRoots, hasHostsToAsk, takeHostsToAsk } from "./closed_roots.ts";
+import { describeFileInput, putFiles, trialInput } from "./files.ts";
 import { takeAnnouncedFrames } from "./frames.ts";
 import { forgetCall } from "./memo.ts";
 import { Detached, elementOf, idOf } from "./registry.ts";
@@ -28,7 +28,8 @@ async function call(request: string): Promise<unknown[]> {
   }
   const frames = takeAnnouncedFrames();
   envelope.frames = frames.map(idOf);
-  envelope.hosts = hasHostsToAsk();
+  // The hub repeats a call after opening closed roots, which is safe only for calls that look.
+  envelope.hosts = /^(collect|query|searchText)/.test(method) && hasHostsToAsk();
   return [JSON.stringify(envelope), ...frames.map((frame) => frame.contentWindow)];
 }
 
@@ -42,6 +43,7 @@ const entries = {
   elementOf,
   putFiles,
   takeHostsToAsk,
+  trialInput,
 };
 
 export type PageEntry = keyof typeof entries;

@@ -5,6 +5,7 @@ import { isSecretName } from "../access/secret_names.ts";
 import { fold, squeeze } from "../base/text.ts";
 import { CELL_ROLES } from "../snapshot/tree.ts";
 import { intended } from "./aim.ts";
+import { notePossibleHost } from "./closed_roots.ts";
 import { allElements, childrenOf, closest, parentOf } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
 import { elementOf, findElement } from "./registry.ts";
@@ -135,6 +136,7 @@ function cellsOf(parent: Element): Element[] {
 /** Whether the document shows the text, and if not, the lines that come closest. */
 export function searchText({ text }: { text: string }): { found: boolean; closest: string[] } {
   announceAllFrames();
+  allElements().forEach(notePossibleHost);
   const shown = document.body ? visibleText(document.body) : "";
   const needle = fold(text);
   const lines = shown.split("\n").map(squeeze).filter(Boolean);
