@@ -32,6 +32,7 @@ const GRANTS: Partial<Record<Method | CdpMethod, Grant>> = {
   "input.releaseActions": "act",
   "input.setFiles": "act",
   "Input.insertText": "act",
+  "Runtime.terminateExecution": "act",
 };
 
 export function grantNeededFor(command: Command): Grant {

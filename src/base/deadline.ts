@@ -74,7 +74,7 @@ export class Deadline {
       : new TabwireError(
         "timeout",
         `${cause} No input was sent.`,
-        "Raise --timeout, or reload the page if it is stuck.",
+        "Raise --timeout; if the page is stuck, run `tabwire reload` or `tabwire tab close`.",
       );
   }
 }

@@ -19,8 +19,10 @@ const MAX_LISTED = 20;
 
 function listed(options: Option[]): string[] {
   const lines = options.slice(0, MAX_LISTED)
-    .map(({ label, value }) =>
-      `- option ${quote(label, 80)}${value === undefined || value === label ? "" : ` (value ${quote(value, 80)})`}`
+    .map(({ label, value, disabled }) =>
+      `- option ${quote(label, 80)}${disabled ? " [disabled]" : ""}${
+        value === undefined || value === label ? "" : ` (value ${quote(value, 80)})`
+      }`
     );
   return options.length > MAX_LISTED
     ? [...lines, `… ${options.length - MAX_LISTED} more: tabwire snapshot --find <text>`]
@@ -28,14 +30,14 @@ function listed(options: Option[]): string[] {
 }
 
 /** A word that is one option's value and another's label is ambiguous; case counts only to break a tie. */
-function match(name: string, { options }: Choices, word: string): Option {
+function match(name: string, { options, native }: Choices, word: string): Option {
   const exact = options.filter(({ label, value }) => value === word || label === word.replace(/\s+/g, " ").trim());
   const matches = exact.length > 0 ? exact : options.filter(({ label }) => fold(label) === fold(word));
   if (matches.length === 0) {
     throw new TabwireError(
       "not_found",
       `${name} has no option ${quote(word, 80)}.`,
-      "Use one of its labels or values.",
+      native ? "Use one of its labels or values." : "Its list is open; scroll or type in it for more options.",
       listed(options),
     );
   }

@@ -25,6 +25,16 @@ export async function insertText(frame: Frame, text: string): Promise<void> {
   else await frame.call("insertText", { text });
 }
 
+const STUCK_MS = 1000;
+
+/** A page that is stuck in a script never gets round to reloading. */
+export async function stopEndlessScript(top: Frame): Promise<void> {
+  const { tab: { route, log }, deadline } = top.work;
+  if (!route.mapped || log.navigations.get(log.top)?.stage === "started") return;
+  const answered = await Promise.race([top.call("site").catch(ignore).then(() => true), deadline.sleep(STUCK_MS)]);
+  if (!answered) await (await cdpOf(top))("Runtime.terminateExecution");
+}
+
 export interface Capture {
   /** In CSS pixels of the document. */
   area: Box;

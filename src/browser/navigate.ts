@@ -5,6 +5,7 @@ import { hasCode, messageOf, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { ProtocolError } from "../bidi/connection.ts";
 import { perform, type Step } from "./act.ts";
+import { stopEndlessScript } from "./chromium.ts";
 import { Frame, steadily } from "./frame.ts";
 import { STUB_PATH } from "./interception.ts";
 import { dialogIsOpen } from "./tab.ts";
@@ -129,6 +130,7 @@ export async function reload(work: Work): Promise<Step> {
     hasCode(error, "no_tab") ? undefined : Promise.reject(error)
   );
   if (attached) {
+    await stopEndlessScript(await Frame.top(work));
     return navigation(
       work,
       "reloaded",

@@ -62,7 +62,7 @@ export function beginAction({ guard, whole }: { guard?: GuardOrder; whole?: bool
     clicked: guard?.input === "click" && guard.target ? aimedElement() : undefined,
   };
   endLog();
-  startLog();
+  startLog(action.clicked);
   if (guard) armGuard(guard);
 }
 

@@ -3,12 +3,11 @@
 import type { Identity } from "../snapshot/tree.ts";
 import { isMoving } from "./motion.ts";
 import { isControl } from "./clickable.ts";
-import { allElements, closest, contains, elementAt, focusedElement, parentOf } from "./flat_tree.ts";
-import { belongsTo, coverOf, liftPoint, type Point, pointsOf } from "./hit_test.ts";
+import { allElements, closest, contains, elementAt, focusedElement, parentOf, shadowOf } from "./flat_tree.ts";
+import { belongsTo, coverOf, liftPoint, partsOf, type Point, pointsOf } from "./hit_test.ts";
 import { identify } from "./identity.ts";
-import { labelsOf } from "./names.ts";
 import { elementOf } from "./registry.ts";
-import { isEditingHost } from "./roles.ts";
+import { isEditingHost, roleOf } from "./roles.ts";
 import { checkedState, hasFocusWithin, isEditable, isReadOnly, whyDisabled } from "./states.ts";
 import { isVisible, styleOf } from "./visibility.ts";
 
@@ -52,7 +51,7 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
 
   const shown = isVisible(element) && [...element.getClientRects()].every((box) => box.right > 0)
     ? element
-    : labelsOf(element).find(isVisible) ?? element;
+    : partsOf(element).slice(1).find(isVisible) ?? element;
   const scroll = (block: ScrollLogicalPosition): void =>
     shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
   if (isMoving(element)) return { identity, obstacle: MOVING };
@@ -96,13 +95,17 @@ export function intended(element: Element, purpose: Purpose): Element {
     case "toggle":
       return labelled ?? only((inner) => checkedState(inner) !== undefined) ?? element;
     case "choose":
-      return labelled ?? only((inner) => inner instanceof HTMLSelectElement) ?? element;
+      return labelled ?? only((inner) => inner instanceof HTMLSelectElement || roleOf(inner) === "combobox") ?? element;
     case "click":
     case "focus":
       return closest(
         element,
         (outer) => isControl(outer) && (outer === element || outer.matches('button, a, summary, [role="button"]')),
-      ) ?? labelled ?? element;
+      ) ?? labelled ??
+        (shadowOf(element) && !isControl(element)
+          ? only((inner) => isControl(inner) && isVisible(inner))
+          : undefined) ??
+        element;
     default:
       return element;
   }
@@ -129,7 +132,7 @@ function refuse(element: Element, purpose: Purpose): Obstacle | undefined {
   if (element instanceof HTMLOptionElement && element.closest("select")?.size === 0) {
     return { reason: "is an option; use select on its list", lasting: true };
   }
-  if (!isVisible(element) && !(purpose !== "edit" && labelsOf(element).some(isVisible))) {
+  if (!isVisible(element) && !(purpose !== "edit" && partsOf(element).some(isVisible))) {
     return { reason: "is not visible" };
   }
   if (purpose === "hover" || purpose === "see" || purpose === "drop") return undefined;

@@ -2,11 +2,14 @@
 
 import { Rhythm, strongest, type Verdict } from "../base/rhythm.ts";
 import { causeNow, listenOn } from "./events.ts";
+import { contains } from "./flat_tree.ts";
 import { rememberSecretField } from "./secrets.ts";
 
 /** Watching stops this long after the last command, so that a page left alone pays nothing. */
 const REST_AFTER_MS = 15_000;
 const MAX_REMEMBERED = 200;
+/** Classes and attributes that only mirror where the pointer and the focus are, or have been. */
+const POINTER_MARK = /focus|hover|ripple|touched|user-valid/i;
 
 /** What changed since an action began. */
 interface Log {
@@ -19,6 +22,7 @@ interface Log {
   /** Nodes whose content changed, and not only their attributes. */
   content: Set<Node>;
   added: Element[];
+  clicked?: Element;
 }
 
 const rhythms = new WeakMap<Node, Rhythm>();
@@ -46,7 +50,7 @@ function note(record: MutationRecord, cause: ReturnType<typeof causeNow>, now: n
   if (attributeName === "style") lastRestyle = now;
   const added = [...record.addedNodes].filter((node) => node instanceof Element);
   grown ||= added.length > 0;
-  if (cause === "incidental") return;
+  if (cause === "incidental" || isDecoration(record, target)) return;
 
   if (cause === "none") {
     if (!rhythms.has(target)) rhythms.set(target, new Rhythm());
@@ -60,6 +64,20 @@ function note(record: MutationRecord, cause: ReturnType<typeof causeNow>, now: n
   if (attributeName === null) return void log.content.add(target);
   const before = log.attributes.get(target as Element) ?? new Map();
   if (!before.has(attributeName)) log.attributes.set(target as Element, before.set(attributeName, oldValue));
+}
+
+const decorations = new WeakSet<Node>();
+
+/** What libraries do to any button, dead or alive: a ripple inside it, and the style sheet for that. */
+function isDecoration({ type, addedNodes, removedNodes }: MutationRecord, target: Node): boolean {
+  const nodes = [...addedNodes, ...removedNodes];
+  if (type !== "childList") return decorations.has(target);
+  if (target instanceof HTMLStyleElement || nodes.every((node) => node instanceof HTMLStyleElement)) return true;
+  const isBlank = (node: Node): node is Element =>
+    node instanceof Element && node.matches("span, div") && !node.textContent && !node.querySelector(":not(span, div)");
+  if (!log?.clicked || !contains(log.clicked, target as Element) || !nodes.every(isBlank)) return false;
+  for (const node of nodes) for (const part of [node, ...node.querySelectorAll("*")]) decorations.add(part);
+  return true;
 }
 
 export function watchRoot(root: Document | ShadowRoot): void {
@@ -81,8 +99,8 @@ export function keepWatching(): void {
   watchRoot(document);
 }
 
-export function startLog(): void {
-  log = { direct: new Set(), late: new Map(), attributes: new Map(), content: new Set(), added: [] };
+export function startLog(clicked?: Element): void {
+  log = { clicked, direct: new Set(), late: new Map(), attributes: new Map(), content: new Set(), added: [] };
 }
 
 /** What an action's own changes leave behind must not look like a rhythm to the next action. */
@@ -96,10 +114,16 @@ export function endLog(): void {
 
 function reallyChanged(node: Node): boolean {
   if (log!.content.has(node)) return true;
-  return [...log!.attributes.get(node as Element) ?? []].some(([name, before]) =>
-    ((node as Element).getAttribute(name) || null) !== (before || null) ||
-    (name !== "class" && name !== "style" && (node as Element).hasAttribute(name) !== (before !== null))
-  );
+  const meaning = (name: string, value: string | null): string | null =>
+    name === "class"
+      ? (value ?? "").split(/\s+/).filter((word) => word && !POINTER_MARK.test(word)).sort().join()
+      : name === "style"
+      ? value ?? ""
+      : value;
+  return [...log!.attributes.get(node as Element) ?? []]
+    .some(([name, before]) =>
+      !POINTER_MARK.test(name) && meaning(name, (node as Element).getAttribute(name)) !== meaning(name, before)
+    );
 }
 
 export function judgeChanges(): Verdict {

@@ -2,8 +2,9 @@
 
 import { fold } from "../base/text.ts";
 import { announceChange } from "./editing.ts";
-import { allElements, referenced } from "./flat_tree.ts";
-import { nameOf, tidy } from "./labels.ts";
+import { allElements, descendantsOf, referenced } from "./flat_tree.ts";
+import { partsOf } from "./hit_test.ts";
+import { leadingText, nameOf, tidy } from "./labels.ts";
 import { elementOf, findElement, idOf } from "./registry.ts";
 import { roleOf } from "./roles.ts";
 import { rawValue, whyDisabled } from "./states.ts";
@@ -19,17 +20,31 @@ export interface Choices {
   options: { id: number; label: string; value?: string; selected: boolean; disabled: boolean }[];
 }
 
+function isShownOption(element: Element): boolean {
+  return roleOf(element) === "option" && element.localName !== "option" && isVisible(element);
+}
+
+/** A virtual list may keep a hidden listbox for screen readers, and draw plain elements next to it. */
+function optionsIn(listbox: Element): Element[] {
+  if (isVisible(listbox) || !listbox.parentElement) return descendantsOf(listbox).filter(isShownOption);
+  if (!listbox.checkVisibility()) return [];
+  return descendantsOf(listbox.parentElement).filter((item) =>
+    !listbox.contains(item) && item.childElementCount === 0 && leadingText(item) !== "" && isVisible(item)
+  );
+}
+
 /** The options of a select, or those that a custom list shows now. */
 export function choices({ id }: { id: number }): Choices {
   const list = elementOf(id);
   const native = list instanceof HTMLSelectElement;
   const scopes = roleOf(list) === "listbox"
     ? [list]
-    : [...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
+    : [...new Set(["aria-controls", "aria-owns"].flatMap((name) => referenced(list, name)))];
   const options = native
     ? [...list.options]
-    : (scopes.length > 0 ? scopes.flatMap((scope) => allElements(scope)) : allElements())
-      .filter((option) => roleOf(option) === "option" && option.localName !== "option" && isVisible(option));
+    : scopes.length > 0
+    ? scopes.flatMap(optionsIn)
+    : allElements().filter(isShownOption);
   return {
     native,
     open: options.length > 0 && (scopes.length > 0 || list.ariaExpanded === "true"),
@@ -37,7 +52,7 @@ export function choices({ id }: { id: number }): Choices {
     multiple: native ? list.multiple : list.ariaMultiSelectable === "true",
     options: options.map((option) => ({
       id: idOf(option),
-      label: option instanceof HTMLOptionElement ? tidy(option.label) : nameOf(option),
+      label: option instanceof HTMLOptionElement ? tidy(option.label) : nameOf(option) || leadingText(option),
       value: option instanceof HTMLOptionElement ? option.value : undefined,
       selected: (option as HTMLOptionElement).selected ?? option.ariaSelected === "true",
       disabled: whyDisabled(option) !== undefined,
@@ -72,7 +87,7 @@ export function approachOptions(
 export function showsChoice({ id, option, label }: { id: number; option: number; label: string }): boolean {
   if (findElement(option)?.ariaSelected === "true") return true;
   const list = elementOf(id);
-  const around = list instanceof HTMLInputElement ? list.parentElement?.parentElement ?? list : list;
+  const around = partsOf(list).at(-1)!;
   return fold(`${rawValue(list) ?? ""} ${visibleText(around, (part) => roleOf(part) === "listbox")}`).includes(
     fold(label),
   );

@@ -16,10 +16,11 @@ export function isControl(element: Element): boolean {
 }
 
 export function isClickable(element: Element): boolean {
-  if (listening.has(element) || element.hasAttribute("onclick") || (element as HTMLElement).onclick) {
-    return !isBackdrop(element);
-  }
-  if (element.getAttribute("draggable") === "true") return true;
+  const listens = listening.has(element) || element.hasAttribute("onclick") || (element as HTMLElement).onclick;
+  return (listens && !isBackdrop(element)) || element.getAttribute("draggable") === "true" || looksClickable(element);
+}
+
+function looksClickable(element: Element): boolean {
   const { cursor } = styleOf(element);
   if (cursor !== "pointer" && cursor !== "grab" && cursor !== "move") return false;
   // The cursor is inherited; only the element that sets it is the target. A label stands for its control.

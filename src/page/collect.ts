@@ -7,13 +7,14 @@ import { isClickable } from "./clickable.ts";
 import { notePossibleHost } from "./closed_roots.ts";
 import { describe, finish } from "./describe.ts";
 import { shadowOf } from "./flat_tree.ts";
+import { generatedText } from "./generated_text.ts";
 import { identify } from "./identity.ts";
-import { nameOf, tidy } from "./labels.ts";
+import { leadingText, nameOf, tidy } from "./labels.ts";
 import { isLargePage, Nearby } from "./nearby.ts";
 import { elementOf } from "./registry.ts";
-import { CONTROL_ROLES, roleOf } from "./roles.ts";
+import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { pageScroller, scrollDirections } from "./scrolling.ts";
-import { isRendered, shownChildren, styleOf } from "./visibility.ts";
+import { areasOf, isRendered, openDialogs, shownChildren, styleOf } from "./visibility.ts";
 
 const MAX_DEPTH = 1000;
 const MAX_ELEMENTS = 1_000_000;
@@ -26,6 +27,8 @@ const PROSE_TAGS = new Map([
   ["em", "emphasis"],
   ["i", "emphasis"],
 ]);
+
+const TEXT_MARKS = new Map([["sup", ["^", ""]], ["del", ["~~", "~~"]], ["s", ["~~", "~~"]]]);
 
 /** What an element takes over from those around it. */
 interface Surroundings {
@@ -96,17 +99,18 @@ class Walker {
     if (isTicking(element)) around.ticking = true;
 
     const role = style.visibility === "visible" ? this.#roleOf(element, outer) : "";
+    if (element.getAttribute("aria-hidden") === "true" && element.matches('input[tabindex="-1"]')) return;
     if (element.getAttribute("aria-hidden") === "true" && !CONTROL_ROLES.has(role) && role !== "clickable") {
       // Decoration, or the page behind a modal. Controls that can still be used stay.
       if (
-        !element.querySelector(FOCUSABLE) || document.querySelector(':modal, [aria-modal="true"]')?.checkVisibility()
+        !element.querySelector(FOCUSABLE) || openDialogs(document).some((dialog) => !element.contains(dialog))
       ) return;
     }
     if (role) return this.#visitNode(element, role, into, around);
 
     if (element instanceof HTMLLabelElement && element.control && !this.options.prose) {
       around.inControl = true;
-      around.mute ||= nameOf(element.control).includes(tidy(element.textContent ?? "").slice(0, 40));
+      around.mute ||= nameOf(element.control).includes(leadingText(element).replace(/[ *]+$/, "").slice(0, 40));
       this.#addHiddenControl(element, into, around);
     }
     // Items side by side, as in a flex row, read as one line.
@@ -114,8 +118,14 @@ class Walker {
       inline || inRow
         ? void (into.text += display === "inline" || display === "contents" ? "" : " ")
         : this.endRun(into);
+    // "10²" is not "102", and a struck price is not the price.
+    const [open, close] = TEXT_MARKS.get(element.localName) ?? [];
+    const marked = open && !around.mute && !around.clipped && element.childElementCount === 0 &&
+      element.textContent!.trim();
     gap();
+    if (marked) into.text += open;
     this.#visitChildren(element, into, around);
+    if (marked) into.text += close;
     gap();
   }
 
@@ -156,14 +166,19 @@ class Walker {
       (control || role === "clickable" || role === "scrollable" || role === "canvas" ||
         this.#takesClicks(element, around) || scrollDirections(element).length > 0);
     const node = this.#describe(element, role, wantsRef, around);
-    if (node.value === undefined && !node.children) {
+    // An editor's text is its value, but it may hold links and buttons too.
+    if (
+      (node.value === undefined ||
+        (isEditingHost(element) && element.querySelector(FOCUSABLE) && !this.options.prose)) && !node.children
+    ) {
       const inner = new Siblings();
       const whole = control && role !== "listbox" && role !== "treeitem" && role !== "combobox";
       this.#visitChildren(element, inner, {
         ...around,
         inControl: around.inControl || whole,
-        mute: around.mute && !control,
+        mute: (around.mute && !control) || node.value !== undefined,
       });
+      for (const area of areasOf(element)) this.#visitNode(area, "link", inner, around);
       this.endRun(inner);
       if (inner.nodes.length > 0) node.children = inner.nodes;
     }
@@ -187,9 +202,16 @@ class Walker {
     if (root) watchRoot(root);
     else notePossibleHost(element);
     const children = shownChildren(element);
-    if (children.length === 0 || style.contentVisibility === "hidden") return;
+    if (style.contentVisibility === "hidden") return;
     const inRow = style.display.endsWith("flex") && style.flexDirection.startsWith("row");
     const showsText = !around.mute && !around.clipped && style.visibility === "visible";
+    // Style sheets put words such as "Sold out" into empty elements. Asking every element would cost too much.
+    if (
+      children.length === 0 && showsText && !around.inControl && /^(span|div|p|em|strong|b)$/.test(element.localName)
+    ) {
+      const generated = generatedText(element, "::before") + generatedText(element, "::after");
+      if (/[\p{L}\p{N}]{2}/u.test(generated)) this.#addText(generated, element, into, around);
+    }
     for (const child of children) {
       if (child.nodeType === Node.ELEMENT_NODE) this.visit(child as Element, into, around, inRow);
       else if (child.nodeType === Node.TEXT_NODE && showsText) {

@@ -8,6 +8,7 @@ import { CONTROL_ROLES, hasAuthorName, NAMED_BY_CONTENT } from "./roles.ts";
 import { scrollDirections } from "./scrolling.ts";
 import { shownValue, statesOf } from "./states.ts";
 
+const STRUCTURE = /^(alert|status|dialog|alertdialog|menu|tablist)$/;
 const OPTIONS_SHOWN = 12;
 /** A clickable thing with more text than this is a container, and keeps its structure. */
 const MAX_CARD_CHARS = 200;
@@ -43,7 +44,12 @@ function optionsOf(select: HTMLSelectElement, { nearby, find, scope }: CollectOp
   const all = [...select.options].filter((option) => !option.hidden);
   if (nearby && scope === undefined) {
     const more = all.length > OPTIONS_SHOWN ? ` | … ${all.length - OPTIONS_SHOWN} more` : "";
-    return [{ role: "options", value: all.slice(0, OPTIONS_SHOWN).map(({ label }) => tidy(label)).join(" | ") + more }];
+    return [{
+      role: "options",
+      value: all.slice(0, OPTIONS_SHOWN).map(({ label, disabled }) =>
+        tidy(label) + (disabled ? " (disabled)" : "")
+      ).join(" | ") + more,
+    }];
   }
   return all.map(({ label, disabled }) => ({
     role: "option",
@@ -59,13 +65,20 @@ export function finish(node: SeenNode, element: Element): void {
   if (role === "heading" || role === "clickable" || (CONTROL_ROLES.has(role) && NAMED_BY_CONTENT.has(role))) {
     const controls: SeenNode[] = [];
     let text = "";
+    let structured = false;
     forEachNode(children, (inner) => {
       if (inner.role !== "text" && (inner.identity || inner.frame)) controls.push({ ...inner, children: undefined });
+      else if (STRUCTURE.test(inner.role)) structured = true;
       else text += ` ${inner.role === "text" ? inner.value : inner.name ?? ""}`;
     });
     text = squeeze(text);
     const container = role === "treeitem" ||
-      (role === "heading" || role === "clickable") && (controls.length > 0 || text.length > MAX_CARD_CHARS);
+      (role === "heading" || role === "clickable") &&
+        (structured || controls.length > 0 || text.length > MAX_CARD_CHARS);
+    // Libraries wrap their controls in listeners. A wrapper with nothing of its own is no target.
+    if (role === "clickable" && !node.name && (structured || (controls.length > 0 && !text))) {
+      return void Object.assign(node, { role: "group", identity: undefined, states: undefined });
+    }
     if (!container) {
       if (!node.name && text && !CONTROL_ROLES.has(role)) node.name = text;
       // A label such as "Cart" may hide the visible "3".

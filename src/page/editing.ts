@@ -27,7 +27,7 @@ const FORMATS: Record<string, string> = {
   month: "2027-01",
   week: "2027-W05",
   color: "#336699",
-  range: "a number on its scale",
+  range: "a number",
   number: "a number such as -1.5",
 };
 
@@ -57,7 +57,8 @@ export function inspectField({ id, text, append }: { id: number; text: string; a
   else if (limit >= 0 && before.length + text.length > limit) {
     refusal = `takes at most ${limit} characters, and the text would make ${before.length + text.length}`;
   } else if (input && FORMATS[input.type] && !append && !wouldAccept(input, text)) {
-    refusal = `takes ${FORMATS[input.type].replace(/^[\d#]/, "a value like $&")}`;
+    const scale = `a number from ${input.min || 0} to ${input.max || 100}, in steps of ${input.step || 1}`;
+    refusal = `takes ${input.type === "range" ? scale : FORMATS[input.type].replace(/^[\d#]/, "a value like $&")}`;
   }
   return { kind, refusal, secret: isSecretField(field), empty: !rawValue(field) };
 }

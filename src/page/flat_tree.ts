@@ -1,9 +1,42 @@
 // The tree as it is rendered: through shadow roots, closed ones too, and through slots.
 
+import { perCall } from "./memo.ts";
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function addClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
+}
+
+/** The page script never reads these from a form, and real forms have fields of such names. */
+const HARMLESS_NAMES =
+  /^(id|title|lang|dir|style|role|slot|part|prefix|hidden|children|remove|after|before|translate)$/;
+
+/**
+ * A form's fields hide its properties of the same name, so that `form.parentNode` may be an input.
+ * Such a form is left out of the tree, and its content takes its place.
+ */
+const isShadowed = perCall((form: HTMLFormElement) =>
+  [...Reflect.get(HTMLFormElement.prototype, "elements", form) as HTMLFormControlsCollection]
+    .flatMap((field) => [field.id, field.getAttribute("name") ?? ""]).some((name) =>
+      name in HTMLElement.prototype && !HARMLESS_NAMES.test(name)
+    )
+);
+
+export function isUnreadable(node: Node | null): boolean {
+  return node instanceof HTMLFormElement && isShadowed(node);
+}
+
+function link(node: Node, property: "firstChild" | "nextSibling" | "parentNode"): Node | null {
+  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, property, node) : node[property];
+}
+
+function childNodesOf(parent: Node, children: Node[] = []): Node[] {
+  for (let child = link(parent, "firstChild"); child; child = link(child, "nextSibling")) {
+    if (isUnreadable(child)) childNodesOf(child, children);
+    else children.push(child);
+  }
+  return children;
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
@@ -15,15 +48,12 @@ export function childrenOf(element: Element): Node[] {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  const children: Node[] = [];
-  for (let child: Node | null = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) {
-    children.push(child);
-  }
-  return children;
+  return childNodesOf(shadowOf(element) ?? element);
 }
 
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.parentNode;
+  const parent = link(node, "parentNode");
+  if (isUnreadable(parent)) return parentOf(parent as Element);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   // `assignedSlot` does not reveal the slots of a closed root.
@@ -51,6 +81,7 @@ export function allElements(scope: ParentNode = document, found: Element[] = [])
   const list = scope.querySelectorAll("*");
   for (let index = 0; index < list.length; index++) {
     const element = list[index];
+    if (isUnreadable(element)) continue;
     found.push(element);
     const root = shadowOf(element);
     if (root) allElements(root, found);
@@ -58,8 +89,14 @@ export function allElements(scope: ParentNode = document, found: Element[] = [])
   return found;
 }
 
+/** The elements below one as they are rendered, slotted ones included. */
+export function descendantsOf(element: Element): Element[] {
+  return childrenOf(element).flatMap((child) => child instanceof Element ? [child, ...descendantsOf(child)] : []);
+}
+
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
+  if (isUnreadable(hit)) return parentOf(hit!);
   for (
     let inner;
     hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit &&

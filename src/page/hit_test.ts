@@ -15,11 +15,26 @@ export interface Point {
 
 /** The middle first, then outwards, to get past nested controls and partial covers. */
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
+const MAX_FIELD_PX = 80;
+
+/**
+ * Where a person would click to work the element: on itself, on a checkbox's label, or on the box that a
+ * library draws around the small or hidden input of a combobox.
+ */
+export function partsOf(element: Element): Element[] {
+  if (element.matches("[type=checkbox], [type=radio], [type=file]")) return [element, ...labelsOf(element)];
+  if (!element.matches("input[role=combobox]")) return [element];
+  const isBox = (outer: Element): boolean =>
+    outer.getBoundingClientRect().height <= MAX_FIELD_PX && !outer.querySelector("label") && outer !== document.body;
+  return [element, ...[...lineage(element)].slice(1, 4).filter(isBox)];
+}
 
 /** Whether input that lands on `hit` goes to `target`, and not to a control nested in it. */
 export function belongsTo(target: Element, hit: Element): boolean {
+  const parts = partsOf(target);
   for (const element of lineage(hit)) {
-    if (element === target || (element as HTMLLabelElement).control === target) return true;
+    if (parts.includes(element)) return true;
+    if (element instanceof HTMLLabelElement && element.control === target) return false;
     if (isFrame(element)) return false;
     const nested = isControl(element) ||
       (!isControl(target) && isClickable(element) && leadingText(element) !== leadingText(target) &&
@@ -33,9 +48,9 @@ export function belongsTo(target: Element, hit: Element): boolean {
   return false;
 }
 
-/** Points of the element, and of its labels, that lie in the viewport. */
+/** Points of the element, and of its other parts, that lie in the viewport. */
 export function* pointsOf(element: Element): Generator<Point> {
-  const boxes = [element, ...labelsOf(element)].flatMap((part) =>
+  const boxes = partsOf(element).flatMap((part) =>
     part.checkVisibility() || part === element ? boxesOf(part).slice(0, 8) : []
   );
   for (const box of boxes) {

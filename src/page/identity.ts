@@ -2,8 +2,8 @@
 
 import { quote, shorten } from "../base/text.ts";
 import type { Identity } from "../snapshot/tree.ts";
-import { allElements, closest, lineage, parentOf } from "./flat_tree.ts";
-import { hintOf, leadingText, nameOf } from "./labels.ts";
+import { allElements, closest, isUnreadable, lineage, parentOf } from "./flat_tree.ts";
+import { hintOf, leadingText, nameOf, tidy } from "./labels.ts";
 import { perCall } from "./memo.ts";
 import { findElement, idOf } from "./registry.ts";
 import { CONTROL_ROLES, hasAuthorName, roleOf } from "./roles.ts";
@@ -25,6 +25,8 @@ export type Check =
 
 const labelOf = perCall((element: Element): string => {
   const role = roleOf(element);
+  // A list's name may include its choice, which is no part of what it is.
+  if (role === "combobox") return nameOf(element).replace(leadingText(element), "").trim();
   if (CONTROL_ROLES.has(role) || role === "iframe" || scrollDirections(element).length > 0) return nameOf(element);
   return nameOf(element) || shorten(leadingText(element), 80) || hintOf(element);
 });
@@ -32,7 +34,7 @@ const labelOf = perCall((element: Element): string => {
 export function identify(element: Element): Identity {
   const row = rowOf(element);
   const href = realHref(element);
-  const where = `${row ?? regionOf(element)}${href ? ` to ${href}` : ""}`.trim();
+  const where = `${row ?? `${regionOf(element)} ${captionOf(element)}`.trim()}${href ? ` to ${href}` : ""}`.trim();
   const identity: Identity = { id: idOf(element), role: roleOf(element), name: labelOf(element), where };
   if (!row && /\d/.test(identity.name) && !hasLookalike(element) && !hasLookalike(element.parentElement)) {
     identity.lone = true;
@@ -109,7 +111,7 @@ function rowOf(element: Element): string | undefined {
 
 function neighbours(element: Element): Element[] {
   return [element.previousElementSibling, element.nextElementSibling].filter((other): other is Element =>
-    other?.localName === element.localName
+    !isUnreadable(other) && other?.localName === element.localName
   );
 }
 
@@ -145,12 +147,30 @@ function textBeforeRepeated(element: Element): string | undefined {
     let text = "";
     for (let node = element[step], seen = 0; node && seen < 16; node = node[step], seen++) {
       if (isTwin(node)) return { text, twin: true };
-      text += `${node instanceof Element ? leadingText(node) : node.textContent?.trim()} `;
+      text += `${isUnreadable(node) ? "" : node instanceof Element ? leadingText(node) : node.textContent?.trim()} `;
     }
     return { text, twin: false };
   };
   const [before, after] = [stretch("previousSibling"), stretch("nextSibling")];
   return before.twin || after.twin ? `row ${quote(before.text.trim() || after.text.trim(), 300)}` : undefined;
+}
+
+/** A list of one has no second row to be known by; but "Ada [Ban]" is still not "Bo [Ban]". Counts may change. */
+function captionOf(element: Element): string {
+  const parent = parentOf(element);
+  if (
+    !parent || parent === document.body || roleOf(element) !== "button" || parent.matches(REGION) ||
+    parent.querySelector(FIELD)
+  ) return "";
+  const before = element.previousElementSibling;
+  const isCaption = before !== null && !isUnreadable(before) && roleOf(before) === "" &&
+    !before.querySelector("button, a, [role]");
+  const text = isCaption
+    ? leadingText(before)
+    : element.previousSibling instanceof Text
+    ? tidy(element.previousSibling.data)
+    : "";
+  return text && text.length <= 60 && parent.childElementCount <= 4 ? `after ${quote(text.replace(/\d+/g, "#"))}` : "";
 }
 
 const describeRegion = perCall((region: Element): string => {

@@ -53,5 +53,6 @@ export function hintOf(element: Element): string {
     first((part) => part.localName === "use" ? attribute("href", "xlink:href")(part)?.split("#")[1] : undefined) ??
     first((part) => /([\w-]+)\.(?:png|svg|gif|jpe?g|webp)(?:$|\?)/.exec(part.getAttribute("src") ?? "")?.[1]) ??
     (leadingText(element) || attribute(...ownClues(element))(element));
-  return shorten(tidy(hint ?? ""), 40);
+  // Of a list of classes, the first says the most.
+  return shorten(tidy(hint && hint === element.getAttribute("class") ? hint.trim().split(" ")[0] : hint ?? ""), 40);
 }

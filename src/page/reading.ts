@@ -8,6 +8,7 @@ import { intended } from "./aim.ts";
 import { notePossibleHost } from "./closed_roots.ts";
 import { allElements, childrenOf, closest, parentOf } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
+import { nameOf } from "./labels.ts";
 import { elementOf, findElement } from "./registry.ts";
 import { roleOf } from "./roles.ts";
 import { isSecretField } from "./secrets.ts";
@@ -85,7 +86,7 @@ export function readStates({ id }: Reading): { visible: boolean; enabled: boolea
   const element = elementOf(id);
   return {
     visible: isVisible(element),
-    enabled: !whyDisabled(element),
+    enabled: !whyDisabled(intended(element, "click")),
     checked: checkedState(intended(element, "toggle")),
   };
 }
@@ -111,7 +112,7 @@ export function readTable({ id, reveal }: Reading): { rows: string[][]; hasHeade
       while (rows[top][left] !== undefined) left++;
       const { rowSpan = 1, colSpan = 1 } = cell as HTMLTableCellElement;
       const fields = [...cell.querySelectorAll("input:not([type=hidden]), select, textarea")].map((field) =>
-        shownValue(field, reveal) ?? checkedState(field) ?? ""
+        roleOf(cell) === "columnheader" ? nameOf(field) : shownValue(field, reveal) ?? checkedState(field) ?? ""
       );
       const text = [visibleText(cell).trim(), ...fields].join(" ").trim();
       for (const spanned of rows.slice(top, rowSpan === 0 ? undefined : top + rowSpan)) {

@@ -39,6 +39,13 @@ export function checkedState(element: Element): boolean | "mixed" | undefined {
   return state === undefined ? undefined : state === "mixed" ? state : state === "true";
 }
 
+/** Some libraries make a dialog modal by hiding the rest of the page from assistive technology. */
+function hidesThePage(dialog: Element): boolean {
+  return [...document.querySelectorAll('body > [aria-hidden="true"]:has(button, a[href], input)')].some((page) =>
+    !page.contains(dialog)
+  );
+}
+
 export function statesOf(element: Element, role: string): string[] {
   const states: string[] = [];
   const flag = (name: string, value: unknown): void => {
@@ -46,7 +53,7 @@ export function statesOf(element: Element, role: string): string[] {
     else if (value === "mixed") states.push(`${name}=mixed`);
   };
   if (role === "heading") states.push(`level=${Number(element.ariaLevel) || Number(element.localName[1]) || 2}`);
-  if (role.endsWith("dialog")) flag("modal", element.matches(":modal") || element.ariaModal);
+  if (role.endsWith("dialog")) flag("modal", element.matches(":modal") || (element.ariaModal ?? hidesThePage(element)));
   if (role === "columnheader" && /^(a|de)scending$/.test(element.ariaSort ?? "")) states.push(element.ariaSort!);
   if (!CONTROL_ROLES.has(role) && !element.hasAttribute("aria-selected") && !element.hasAttribute("aria-expanded")) {
     return states;

@@ -21,7 +21,11 @@ export function isVisible(element: Element): boolean {
 
 /** The line boxes of an element; of its content, when it has none itself. */
 export function boxesOf(element: Element): DOMRect[] {
-  const own = [...element.getClientRects()].filter(hasArea);
+  if (element instanceof HTMLAreaElement) return areaBox(element);
+  // A straight line's box leaves its stroke out.
+  const stroked = ({ x, y, width, height }: DOMRect): DOMRect => new DOMRect(x - 1, y - 1, width + 2, height + 2);
+  const own = [...element.getClientRects()].map((box) => element instanceof SVGGeometryElement ? stroked(box) : box)
+    .filter(hasArea);
   if (own.length > 0) return own;
   if (styleOf(element).overflow !== "visible" && styleOf(element).display !== "contents") return [];
   const range = document.createRange();
@@ -31,6 +35,27 @@ export function boxesOf(element: Element): DOMRect[] {
     return [...range.getClientRects()].filter(hasArea);
   });
 }
+
+/** The links of an image map. */
+export function areasOf(image: Element): HTMLAreaElement[] {
+  const name = image instanceof HTMLImageElement ? image.useMap.slice(1) : "";
+  return name ? [...document.querySelectorAll<HTMLAreaElement>(`map[name="${CSS.escape(name)}"] area[href]`)] : [];
+}
+
+function areaBox(area: HTMLAreaElement): DOMRect[] {
+  const image = [...document.images].find((candidate) => areasOf(candidate).includes(area))?.getBoundingClientRect();
+  if (!image || area.shape === "default") return image ? [image] : [];
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const [x, y, radius] = numbers;
+  const corners = area.shape.startsWith("circ") ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)].filter(hasArea);
+}
+
+export const openDialogs = perCall((root: Document) =>
+  [...root.querySelectorAll('dialog, [role$="dialog"], [role="menu"], [role="listbox"]')].filter(isRendered)
+);
 
 function hasArea({ width, height }: DOMRect): boolean {
   return width > 0 && height > 0;

@@ -66,5 +66,6 @@ export function nameElement({ role, name }: Identity): string {
 
 export function placeElement(identity: Identity): string {
   const { where } = identity;
-  return nameElement(identity) + (where ? defuse(` ${where.startsWith("to ") ? "" : "in "}${shorten(where, 90)}`) : "");
+  return nameElement(identity) +
+    (where ? defuse(` ${/^(to|after) /.test(where) ? "" : "in "}${shorten(where, 90)}`) : "");
 }

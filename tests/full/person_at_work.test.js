@@ -160,6 +160,21 @@ worldTest("closing the debugging bar stops the agent until the person grants aga
   await world.received("plain");
 });
 
+worldTest("input and screenshots work while the window is minimised", async (world) => {
+  world.withWindowManager = true;
+  await world.useBrowser("extension");
+  const { cdp } = world.person;
+  const { windowId } = await cdp.send("Browser.getWindowForTarget", {
+    targetId: (await world.person.find("plain.html")).targetId,
+  });
+  await cdp.send("Browser.setWindowBounds", { windowId, bounds: { windowState: "minimized" } });
+  await world.open("fields.html");
+  await world.ok("fill", "#keyed", "Ada");
+  await world.ok("click", "#save");
+  await world.received({ saved: "Ada" });
+  await world.ok("screenshot", "--timeout", "10000");
+});
+
 worldTest("two profiles are told apart by names that the person can set", async (world) => {
   const first = world.person = await Person.start(world);
   await world.ok("browser", "rename", "Work");

@@ -58,7 +58,7 @@ test("what cannot go in is refused before anything is touched", "fields.html", a
   await world.fails(5, /at most 5 characters/, "fill", field("short"), "123456");
   await world.fails(5, /holds one line/, "fill", field("who"), "two\nlines");
   await world.fails(5, /a value like 2027-01-31/, "fill", field("date"), "01/02/2027");
-  await world.fails(5, /on its scale/, "fill", field("volume"), "11");
+  await world.fails(5, /from 0 to 10, in steps of 1/, "fill", field("volume"), "11");
   await world.fails(5, /a number/, "fill", field("amount"), "ten");
   await world.fails(4, /read-only/, "fill", field("fixed"), "x", "--timeout", "1000");
   await world.fails(4, /disabled/, "fill", field("off"), "x", "--timeout", "1000");

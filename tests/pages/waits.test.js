@@ -120,6 +120,12 @@ test("an endless script meets the deadline, and other tabs work on", "waits.html
   await world.ok("tab", "close");
 });
 
+test("reload brings a stuck page back", "waits.html", async (world) => {
+  if (hasGap("stuck pages")) return assert.match(await world.ok("reload"), /page "Waits"/);
+  await world.fails(7, /Input was sent/, "click", "#loop", "--timeout", "1000");
+  assert.match(await world.ok("reload"), /page "Waits"/);
+});
+
 test("clocks, tickers, polling and streams are no effect, and hold nothing up", "restless.html", async (world) => {
   await world.fails(5, /nothing changed/, "click", "#dead");
   await world.fails(5, /nothing changed/, "click", "#dead");
