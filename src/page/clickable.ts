@@ -16,7 +16,11 @@ export function isControl(element: Element): boolean {
 }
 
 export function isClickable(element: Element): boolean {
-  const listens = listening.has(element) || element.hasAttribute("onclick") || (element as HTMLElement).onclick;
+  // Chart libraries listen on every bar and point.
+  const isPlainShape = element instanceof SVGElement && element.ownerSVGElement !== null && !element.ariaLabel &&
+    !element.textContent;
+  const listens = (listening.has(element) && !isPlainShape) || element.hasAttribute("onclick") ||
+    (element as HTMLElement).onclick;
   return (listens && !isBackdrop(element)) || element.getAttribute("draggable") === "true" || looksClickable(element);
 }
 

@@ -1,8 +1,9 @@
-// `deno task bench [URL...]`: times whole CLI calls on fixture pages, and snapshots of any further pages.
+// `deno task bench [FILE...]`: times whole CLI calls on fixture pages, and snapshots of any further HTML files.
 // TABWIRE_TEST_ROUTE=extension times the extension route.
 
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 import { EXECUTABLE, World } from "../support/world.js";
 
 const RUNS = 15;
@@ -16,10 +17,15 @@ const PAGES = {
     "screenshot",
   ]],
   "50,000 rows": ["large.html?rows=50000", ...SNAPSHOTS],
-  ...Object.fromEntries(Deno.args.map((url) => [url.split("/").slice(-2).join("/"), [url, ...SNAPSHOTS]])),
 };
 
 const world = await World.create();
+Deno.args.forEach((file, index) => {
+  // Pages often keep their styles one folder up.
+  const name = resolve(file).split("/").slice(-2).join("/");
+  world.server.mount(`more${index}`, resolve(file, "../.."));
+  PAGES[name] = [`/more${index}/${name}`, ...SNAPSHOTS];
+});
 try {
   await world.useBrowser(process.env.TABWIRE_TEST_ROUTE ?? "launch");
   console.log("| page | command | median ms | tokens |\n|---|---|--:|--:|");
