@@ -32,7 +32,6 @@ const GRANTS: Partial<Record<Method | CdpMethod, Grant>> = {
   "input.releaseActions": "act",
   "input.setFiles": "act",
   "Input.insertText": "act",
-  "Runtime.terminateExecution": "act",
 };
 
 export function grantNeededFor(command: Command): Grant {

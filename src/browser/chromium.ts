@@ -1,6 +1,6 @@
 // Where Chromium's debugger does better than BiDi, each with its reason and with the plain way for other browsers.
 
-import { ignore } from "../base/errors.ts";
+import { ignore, TabwireError } from "../base/errors.ts";
 import type { CdpSend } from "../bidi/cdp.ts";
 import type { Box } from "../page/drawing.ts";
 import type { Frame } from "./frame.ts";
@@ -32,7 +32,10 @@ export async function stopEndlessScript(top: Frame): Promise<void> {
   const { tab: { route, log }, deadline } = top.work;
   if (!route.mapped || log.navigations.get(log.top)?.stage === "started") return;
   const answered = await Promise.race([top.call("site").catch(ignore).then(() => true), deadline.sleep(STUCK_MS)]);
-  if (!answered) await (await cdpOf(top))("Runtime.terminateExecution");
+  if (answered) return;
+  if (route.kind !== "extension") return void await (await cdpOf(top))("Runtime.terminateExecution");
+  const hint = "Wait and try again, or run `tabwire tab close`; a shared tab is the person's to close.";
+  throw new TabwireError("no_tab", "The page is busy with a script, which an extension may not end.", hint);
 }
 
 export interface Capture {

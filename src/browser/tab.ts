@@ -112,7 +112,7 @@ export class Tab {
       throw new TabwireError(
         "no_tab",
         `Cannot attach to ${silent}.`,
-        "Ask the person to answer any dialog there, or run `tabwire reload`.",
+        "Ask the person to answer any dialog there, or to close the tab.",
       );
     }
     deadline.step = step;

@@ -45,7 +45,7 @@ export interface Route extends Traits {
   openTab(session: string, signal: AbortSignal): Promise<string>;
   closeTab(tab: string, signal: AbortSignal): Promise<void>;
   raiseTab(tab: string, signal: AbortSignal): Promise<void>;
-  /** Reloads a tab that cannot be attached to, because it has crashed, is discarded or is stuck. */
+  /** Reloads a tab that cannot be attached to, because it has crashed or is discarded. */
   reviveTab(tab: string, signal: AbortSignal): Promise<void>;
   /** Called before each command on a tab. */
   prepareTab?(tab: string, signal: AbortSignal): Promise<void>;

@@ -120,9 +120,10 @@ test("an endless script meets the deadline, and other tabs work on", "waits.html
   await world.ok("tab", "close");
 });
 
-test("reload brings a stuck page back", "waits.html", async (world) => {
+test("reload brings a stuck page back, or says why it cannot", "waits.html", async (world) => {
   if (hasGap("stuck pages")) return assert.match(await world.ok("reload"), /page "Waits"/);
   await world.fails(7, /Input was sent/, "click", "#loop", "--timeout", "1000");
+  if (world.person) return world.fails(3, /an extension may not end.*tab close/, "reload");
   assert.match(await world.ok("reload"), /page "Waits"/);
 });
 
