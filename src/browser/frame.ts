@@ -1,5 +1,6 @@
 // Calls the page script in one document, installing it on first use.
 
+import { siteOf } from "../access/grants.ts";
 import { BUILD } from "../base/build.ts";
 import { Disconnected, ProtocolError } from "../bidi/connection.ts";
 import { type LocalValue, type ParamsOf, type Plain, type RemoteValue, SANDBOX } from "../bidi/protocol.ts";
@@ -54,6 +55,7 @@ export class Frame {
     if (envelope.detached) {
       throw new Gone(envelope.document === this.place.document ? "it was removed" : "the page has changed");
     }
+    if (!this.place.document && !this.place.outer) await this.#checkSite(envelope.origin);
     this.place.document = envelope.document;
     windows.forEach((window, index) => {
       const element = envelope.frames[index];
@@ -90,6 +92,16 @@ export class Frame {
       .catch(asGone);
     if (reply.type === "exception") throw new Error(`The page script failed: ${reply.exceptionDetails.text}`);
     return reply.result;
+  }
+
+  /** Around a redirect, the browser's word on a tab's URL can lag behind the document. The extension has no such lag. */
+  async #checkSite(origin: string): Promise<void> {
+    const { tab, deadline } = this.work;
+    const { route, log } = tab;
+    if (route.kind === "extension" || this.place.context !== log.top || !siteOf(origin)) return;
+    if (await route.isGranted?.(origin, deadline.signal) ?? true) return;
+    (await tab.connect(deadline)).close();
+    throw new Gone("the page has changed");
   }
 
   /** Serializing an element names its shadow root, open or closed. Resolves to whether there were any. */

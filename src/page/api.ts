@@ -80,6 +80,7 @@ export type PageApi = typeof api;
 export interface Envelope {
   /** Stands for this document, and for no other that the frame shows before or after. */
   document: string;
+  origin: string;
   value?: unknown;
   /** An element that the call named has left the document, or the whole document is another. */
   detached?: true;

@@ -14,7 +14,7 @@ const DOCUMENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
 async function call(request: string): Promise<unknown[]> {
   const [method, args, expected] = JSON.parse(request) as [keyof PageApi, never, string | null];
   keepWatching();
-  const envelope: Envelope = { document: DOCUMENT, frames: [], hosts: false };
+  const envelope: Envelope = { document: DOCUMENT, origin: location.origin, frames: [], hosts: false };
   try {
     // Element numbers mean something only in the document that gave them out.
     if (expected && expected !== DOCUMENT) throw new Detached();

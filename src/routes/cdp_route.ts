@@ -100,9 +100,10 @@ export class CdpRoute implements OwnRoute {
       .finally(() => this.#cdp.send("Target.detachFromTarget", { sessionId }).catch(ignore));
   }
 
-  async attach(tab: string, signal: AbortSignal): Promise<Attachment> {
+  async attach(tab: string, signal: AbortSignal, mayShow?: (url: string) => boolean): Promise<Attachment> {
     const root = await this.#attachSession(tab, signal);
     const mapper = new Mapper({
+      mayShow,
       send: (method, params, sessionId) => {
         if (method.startsWith("Input.")) this.#tabs.noteInput(tab);
         return this.#cdp.send(method, params, sessionId ?? root);

@@ -34,7 +34,7 @@ export function withConfigGrants<T extends OwnRoute>(route: T, home: Home): T {
   };
   route.attach = async (id, signal) => {
     const { grant, sharedAt } = await route.describeTab(id, signal);
-    const { transport: inner, context } = await attach(id, signal);
+    const { transport: inner, context } = await attach(id, signal, (url) => grantOf({ url, sharedAt }) !== undefined);
     const transport: Transport = { send: (message) => inner.send(message), close: () => inner.close() };
     let held: Grant | undefined = grant;
     inner.onClose = (reason) => transport.onClose?.(reason);

@@ -51,7 +51,8 @@ export interface Route extends Traits {
   prepareTab?(tab: string, signal: AbortSignal): Promise<void>;
   /** Keeps the name in the browser, for later runs. */
   rename?(name: string, signal: AbortSignal): Promise<void>;
-  attach(tab: string, signal: AbortSignal): Promise<Attachment>;
+  /** A route that can, asks `mayShow` about each top-level document before it passes anything of it on. */
+  attach(tab: string, signal: AbortSignal, mayShow?: (url: string) => boolean): Promise<Attachment>;
   /** Whether tabwire may open this URL without asking. Without this method, it always may. */
   isGranted?(url: string, signal: AbortSignal): Promise<boolean>;
   /** Asks the person, and fails unless they grant the URL's site. */

@@ -64,8 +64,11 @@ async function useGrantedSite(world) {
   await world.received("nested");
   await world.fails(6, /needs the Full grant.*config\.json/, "eval", "1");
   await world.fails(6, /localhost:\d+ is not granted.*"allow"/, "open", `${other}/pages/seeing.html`);
-  await world.fails(6, /not granted/, "open", `${origin}/redirect?to=${other}/pages/seeing.html`);
-  await world.fails(6, /not granted/, "snapshot");
+  // Several times, since the check races with the redirect.
+  for (let round = 0; round < 5; round++) {
+    await world.fails(6, /not granted/, "open", `${origin}/redirect?to=${other}/pages/seeing.html`);
+    await world.fails(6, /not granted/, "snapshot");
+  }
   assert.doesNotMatch(world.transcript, /Catalogue|Seeing/);
 }
 

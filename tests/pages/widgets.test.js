@@ -1,7 +1,7 @@
 // Markup that component libraries and older sites produce.
 
 import assert from "node:assert/strict";
-import { pageSuite, refOf } from "../support/world.js";
+import { hasGap, pageSuite, refOf } from "../support/world.js";
 
 const test = pageSuite();
 
@@ -10,10 +10,12 @@ test("odd controls are seen and take their clicks", "widgets.html", async (world
   for (const line of ["text: 10^2 for ~~$20~~ $10 Sold out", '  - button "Remove chip" [ref', "\n- alert: Saved\n"]) {
     assert.ok(snapshot.includes(line), `${line} is not in\n${snapshot}`);
   }
-  for (const words of ['"Send"', '"South"', '"Edge"']) await world.ok("click", refOf(snapshot, words));
+  if (hasGap("image maps")) await world.fails(4, /covered by img/, "click", "area", "--timeout", "1000");
+  else await world.ok("click", refOf(snapshot, '"South"')).then(() => world.received("south"));
+  for (const words of ['"Send"', '"Edge"']) await world.ok("click", refOf(snapshot, words));
   await world.ok("click", /clickable \[ref=(e\d+)\]\n {2}- text: Order 5/.exec(snapshot)[1]);
   await world.ok("fill", refOf(snapshot, '"Parent"'), "kept");
-  await world.received("sent", "south", "edge", "order");
+  await world.received("sent", "edge", "order");
 });
 
 test("the only row of a list is not confused with its successor", "widgets.html", async (world) => {
