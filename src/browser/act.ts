@@ -2,10 +2,10 @@
 
 import { fromFailure, hasCode, TabwireError, toFailure } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
-import { Disconnected, ProtocolError } from "../bidi/connection.ts";
+import { ProtocolError } from "../bidi/connection.ts";
 import type { GuardOrder } from "../page/guard.ts";
 import { nameElement } from "../snapshot/lines.ts";
-import { Frame, Gone, inTime, unlessGone } from "./frame.ts";
+import { Frame, inTime, isGone, unlessGone } from "./frame.ts";
 import type { Report } from "./report.ts";
 import { type Settled, Settling } from "./settle.ts";
 import { type Found, READY_MS, withRef } from "./targets.ts";
@@ -47,7 +47,7 @@ export async function perform(work: Work, prepare: () => Plan | Promise<Plan>): 
     try {
       return await performOnce(work, await prepare());
     } catch (error) {
-      if (!(error instanceof Missed) && (!(error instanceof Gone) || work.deadline.inputSent !== sentBefore)) {
+      if (!(error instanceof Missed) && (!isGone(error) || work.deadline.inputSent !== sentBefore)) {
         throw error;
       }
       work.deadline.inputSent = sentBefore;
@@ -74,7 +74,7 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
     deadline.inputSent = true;
     await plan.send().catch((error) => {
       // The input's own effect can stop the page or end its document before the browser acknowledges it.
-      const overtaken = error instanceof Disconnected || error instanceof Gone ||
+      const overtaken = isGone(error) ||
         (plan.guard && error instanceof ProtocolError);
       if (!overtaken && !hasCode(error, "dialog_open")) throw error;
     });

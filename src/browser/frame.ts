@@ -124,8 +124,13 @@ function asGone(error: unknown): never {
   throw error instanceof ProtocolError || error instanceof Disconnected ? new Gone(error.message) : error;
 }
 
+/** A connection that ended is made anew by the next call, so it too is a reason to look again. */
+export function isGone(error: unknown): error is Error {
+  return error instanceof Gone || error instanceof Disconnected;
+}
+
 export function unlessGone(error: unknown): undefined {
-  if (!(error instanceof Gone)) throw error;
+  if (!isGone(error)) throw error;
 }
 
 /** Repeats a look until no navigation gets in its way. */

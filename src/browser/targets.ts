@@ -5,7 +5,7 @@ import { quote } from "../base/text.ts";
 import type { Matches, Query } from "../page/query.ts";
 import { placeElement } from "../snapshot/lines.ts";
 import type { Identity } from "../snapshot/tree.ts";
-import { askAll, Frame, Gone, steadily, unlessGone } from "./frame.ts";
+import { askAll, Frame, steadily, unlessGone } from "./frame.ts";
 import { parseRef } from "./refs.ts";
 import type { Work } from "./work.ts";
 
@@ -127,7 +127,7 @@ export async function readTarget<T>(
       const found = await locate(work, target, reading);
       if (found) return await read(found);
     } catch (error) {
-      if (!(error instanceof Gone)) throw error;
+      unlessGone(error);
     }
   }
   throw notFound(target);

@@ -30,6 +30,7 @@ async function run(argv: string[], home: Home): Promise<Printed> {
 function askHub({ stream }: HubLink, argv: string[]): Promise<Printed | "local"> {
   const hub = new Peer<ClientApi, HubApi>(stream, {
     stdin: readStdin,
+    ask: async ({ text }, signal) => (await import("./terminal.ts")).askAtTerminal(text, signal),
     notice: ({ text }) => void write(2, `${text}\n`),
   }, hubLost);
   return hub.call("cli", { argv, cwd: process.cwd(), env: { ...process.env } });

@@ -7,6 +7,7 @@ import { type ClientApi, type HubApi, hubLost, type Outcome } from "../link/prot
 import type { Call } from "./call.ts";
 import { currentHub } from "./local.ts";
 import { write } from "./stdio.ts";
+import { askAtTerminal } from "./terminal.ts";
 
 interface Settings {
   /** Absent where standard input carries the commands themselves. */
@@ -48,6 +49,7 @@ export class HubConnection {
     });
     const hub = new Peer<ClientApi, HubApi>(stream, {
       stdin: this.settings.stdin ?? noStdin,
+      ask: ({ text }, signal) => this.settings.stdin ? askAtTerminal(text, signal) : null,
       notice: ({ text, tag }) => this.#listeners.get(tag)?.(text),
     }, hubLost);
     hub.closed.then(forget);

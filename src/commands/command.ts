@@ -11,6 +11,8 @@ export interface Caller extends Origin {
   signal: AbortSignal;
   stdin(): Promise<string>;
   notice(text: string): void;
+  /** Resolves to null unless a person is at the caller's terminal. */
+  ask(text: string, signal: AbortSignal): Promise<string | null>;
 }
 
 interface Declaration<Schema extends z.ZodObject, Data> {

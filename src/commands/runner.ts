@@ -2,7 +2,8 @@
 
 import { maskedValue, type Masker } from "../access/mask.ts";
 import { Deadline } from "../base/deadline.ts";
-import { fromFailure, toFailure } from "../base/errors.ts";
+import { fromFailure, TabwireError, toFailure } from "../base/errors.ts";
+import { isGone } from "../browser/frame.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import type { Caller, Command } from "./command.ts";
 import { Context, readOnly } from "./context.ts";
@@ -23,10 +24,20 @@ export async function runCommand(
     const data = await command.run(context, args);
     return context.revealed ? data : mask(context.command, masker, data);
   } catch (error) {
-    throw fromFailure(masker.data(toFailure(error)));
+    throw fromFailure(masker.data(toFailure(isGone(error) ? pageLost(deadline) : error)));
   } finally {
     deadline.dispose();
   }
+}
+
+function pageLost({ inputSent }: Deadline): TabwireError {
+  return new TabwireError(
+    "not_actionable",
+    `The page or the connection to it changed under the command. ${
+      inputSent ? "Input was sent; its outcome is unknown." : "No input was sent."
+    }`,
+    "Run `tabwire snapshot` before you repeat it.",
+  );
 }
 
 function mask(command: Command, masker: Masker, data: unknown): unknown {

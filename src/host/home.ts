@@ -16,6 +16,8 @@ export class Home {
   readonly extension = join(this.dir, "extension");
   readonly host = join(this.dir, "host");
   readonly screenshots = join(this.dir, "screenshots");
+  readonly journals = join(this.dir, "journals");
+  readonly revoked = join(this.dir, "revoked.json");
   /** Throw-away profiles and their downloads. Each new hub empties it. */
   readonly scratch = join(this.dir, "launched");
 

@@ -1,10 +1,10 @@
 // Puts the extension and the native host in place, and takes them away again.
 
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
-import { EXTENSION_FILES } from "./embedded.ts";
+import { writeExtension } from "./embedded.ts";
 import type { Home } from "./home.ts";
 import { hostManifest, launcherScript, type Place, usualPlaces } from "./native_hosts.ts";
 import { ownerOf, register, unregister } from "./registration.ts";
@@ -40,8 +40,7 @@ export function install(home: Home, places: Place[], replace: boolean): void {
   // Recorded first, so that uninstall finds whatever an interrupted set-up left.
   writeStored(recordPath(home), { version: 1, places: distinct([...recorded(home), ...places]) });
 
-  mkdirSync(home.extension, { recursive: true });
-  for (const [name, text] of Object.entries(EXTENSION_FILES)) writeFileSync(join(home.extension, name), text);
+  writeExtension(home.extension);
 
   const { name, text } = launcherScript(process.platform, home.dir, selfCommand());
   const manifest = join(home.host, "manifest.json");

@@ -29,6 +29,7 @@ export class Hub {
       env,
       signal,
       stdin: () => client.call("stdin", null, signal),
+      ask: (text, asking) => client.call("ask", { text }, asking),
       notice: (text) => client.notify("notice", { text, tag }),
     });
     let owned: ParsedCall | undefined;

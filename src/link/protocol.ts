@@ -41,6 +41,8 @@ export interface HubApi {
 
 export interface ClientApi {
   stdin(params: null): string;
+  /** Resolves to the line that a person typed at the client's terminal, or to null where there is none. */
+  ask(params: { text: string }): string | null;
   /** Something to tell the user while the command is still waiting. */
   notice(params: { text: string; tag?: number }): void;
 }
