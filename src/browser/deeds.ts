@@ -1,0 +1,118 @@
+// Turns what recorded documents note into the journal's steps.
+
+import { MASK } from "../access/mask.ts";
+import { isSecretName } from "../access/secret_names.ts";
+import { quote } from "../base/text.ts";
+import type { Entry, StepEntry } from "../journal/format.ts";
+import type { Locator } from "../page/locator.ts";
+import type { Deed } from "../page/recording.ts";
+import { ACTIVATION_MS, type Route } from "../routes/route.ts";
+import { nameElement } from "../snapshot/lines.ts";
+import type { Session } from "./session.ts";
+import type { Tab } from "./tab.ts";
+import { TabJournal } from "./tab_journal.ts";
+import { toAimed } from "./trail.ts";
+
+type Told = Omit<StepEntry, "kind" | "by" | "tab" | "url">;
+
+const VERBS = { click: "clicked", dblclick: "double-clicked", check: "checked", uncheck: "unchecked", fill: "filled" };
+
+/** What was typed into a prompt, unless the question asks for a secret. */
+export function promptAnswer({ masker }: Session, question: string, text: string | undefined): string[] | undefined {
+  if (text === undefined || !isSecretName(question.slice(-60))) return text === undefined ? undefined : [text];
+  masker.learn(text);
+  return [MASK];
+}
+
+export class Deeds {
+  lastTab?: string;
+  #inputAt = 0;
+  /** The text that is being typed. It is written when something else happens. */
+  #typing?: { step: StepEntry; secret?: string; silent: boolean };
+  /** The tabs whose page has asked for the next document itself. */
+  #leaving = new Set<string>();
+
+  constructor(private readonly session: Session, private readonly route: Route) {}
+
+  get mayOpenPopup(): boolean {
+    return Date.now() - this.#inputAt < ACTIVATION_MS;
+  }
+
+  take(tab: Tab, { at, action, element, values }: Deed, frames: (Locator | undefined)[]): void {
+    if (action === "leave" || action === "move") {
+      if (frames.length > 0) return;
+      if (action === "leave") return void this.#leaving.add(tab.id);
+      return this.write(tab, { kind: "page", at, tab: tab.id, url: this.#journalOf(tab).url = values![0] });
+    }
+    if (action !== "fill") this.#inputAt = Date.now();
+    const { target } = toAimed([...frames, element!.locator]);
+    const name = nameElement(element!.identity);
+    const listed = values?.map((value) => quote(value, 80)).join(", ");
+    const text = action === "select"
+      ? `selected ${listed} in ${name}`
+      : action === "upload"
+      ? `gave ${listed} to ${name}`
+      : action === "press"
+      ? `pressed ${values![0]} on ${name}`
+      : `${VERBS[action]} ${name}`;
+    if (action !== "fill") return this.#step(tab, { at, action, text, target, values });
+
+    const same = this.#typing?.step.tab === tab.id && JSON.stringify(this.#typing.step.target) === JSON.stringify(target);
+    if (!same) this.flush();
+    const hidden = element!.locator.secret;
+    this.#typing = {
+      step: this.#toStep(tab, { at: this.#typing?.step.at ?? at, action, text, target, values: hidden ? [MASK] : values }),
+      secret: hidden ? values![0] : undefined,
+      silent: tab.handedOver || this.#journalOf(tab).hadInputAt(at),
+    };
+  }
+
+  /** `how` is the type of the navigation, `first` for the page on which recording began, or `restored`. */
+  arrive(tab: Tab, page: { url: string; title: string; at: number; how: string; referred: boolean }): void {
+    const { url, title, how } = page;
+    const at = how === "first" || how === "restored" ? Date.now() : page.at;
+    const byPage = this.#leaving.delete(tab.id) || (how === "navigate" && page.referred);
+    if (!byPage && how === "reload") this.#step(tab, { at, action: "reload", text: "reloaded" });
+    else if (!byPage && how !== "first" && url !== "about:blank") {
+      const text = `${/^(restored|back_forward)$/.test(how) ? "went back or forward to" : "opened"} ${url}`;
+      this.#step(tab, { at, action: "open", text, values: [url] });
+    }
+    this.write(tab, { kind: "page", at: at + 1, tab: tab.id, url, title });
+  }
+
+  answer(tab: Tab, dialog: { type: string; message: string; accepted: boolean; userText?: string }): void {
+    const { type, message, accepted, userText } = dialog;
+    this.#step(tab, {
+      at: Date.now(),
+      action: accepted ? "accept" : "dismiss",
+      text: `${accepted ? "accepted" : "dismissed"} the ${type} ${quote(message, 200)}`,
+      values: promptAnswer(this.session, message, accepted && type === "prompt" ? userText : undefined),
+    });
+  }
+
+  flush(): void {
+    const { step, secret, silent } = this.#typing ?? {};
+    this.#typing = undefined;
+    // Only now, or each of its beginnings would be learnt too.
+    if (secret) this.session.masker.learn(secret);
+    if (step && !silent) this.session.journal.write(this.route, [step]);
+  }
+
+  write(tab: Tab, entry: Entry): void {
+    this.flush();
+    if (!tab.handedOver) this.session.journal.write(this.route, [entry]);
+  }
+
+  #step(tab: Tab, told: Told): void {
+    if (!this.#journalOf(tab).hadInputAt(told.at)) this.write(tab, this.#toStep(tab, told));
+  }
+
+  #toStep(tab: Tab, told: Told): StepEntry {
+    this.lastTab = tab.id;
+    return { kind: "step", by: "person", tab: tab.id, url: this.#journalOf(tab).url, ...told };
+  }
+
+  #journalOf(tab: Tab): TabJournal {
+    return TabJournal.of(tab, this.session);
+  }
+}

@@ -1,0 +1,151 @@
+// How a test can find an element again, each way checked to match nothing else.
+// This runs with every action, so it asks the browser's selector engine and gives up on names where they cost much.
+
+import { fold, squeeze } from "../base/text.ts";
+import { allElements, isUnreadable, lineage, shadowOf } from "./flat_tree.ts";
+import { nameOf } from "./labels.ts";
+import { accessibleName } from "./names.ts";
+import { isLargePage } from "./nearby.ts";
+import { findElement } from "./registry.ts";
+import { hasAuthorName, roleOf } from "./roles.ts";
+import { isSecretField } from "./secrets.ts";
+import { isRendered } from "./visibility.ts";
+
+export interface Locator {
+  /** One selector for each shadow host on the way, and then the element's own. None if it has gone. */
+  css: string[];
+  /** Role and name are there when they tell the element from all others, if need be with `within`. */
+  role?: string;
+  name?: string;
+  /** Its row or section: an element around it that matches `css` and holds `text`. */
+  within?: { css: string; text: string };
+  /** What it holds must not be kept. */
+  secret?: boolean;
+}
+
+/** The tags on whose role all test tools agree. */
+const TAGS: Record<string, string> = {
+  button: "button, input:is([type=button], [type=submit], [type=reset], [type=image])",
+  checkbox: "input[type=checkbox]",
+  combobox: "select, input[list]",
+  heading: "h1, h2, h3, h4, h5, h6",
+  link: "a[href]",
+  listbox: "select",
+  radio: "input[type=radio]",
+  searchbox: "input[type=search]",
+  slider: "input[type=range]",
+  spinbutton: "input[type=number]",
+  textbox: "textarea, input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=password])",
+};
+const CONTAINER = 'tr, li, article, dialog, fieldset, form, section, nav, [role="row"], [role="listitem"]';
+const ATTRIBUTES = ["data-testid", "id", "name", "title", "aria-label", "href"];
+/** Frameworks number their ids anew at each load, and a query may hold a token. */
+const UNSTEADY = /\d{3}|[:«?\n]/;
+const MAX_CANDIDATES = 1000;
+const MAX_COMPUTED_NAMES = 60;
+const MAX_TEXT_CHARS = 80;
+
+/** An element that has gone, as one that is expected to be hidden may have, is known only by what it `was`. */
+export function locatorOf({ id, was }: { id?: number; was?: { role: string; name: string } }): Locator | undefined {
+  const element = id === undefined ? undefined : findElement(id);
+  if (element) return locate(element);
+  const known = was?.name && Object.hasOwn(TAGS, was.role);
+  return known && twinsOf(document.documentElement, alikeOf(was.role), was.name)?.length === 0
+    ? { ...was, css: [] }
+    : undefined;
+}
+
+export function locate(element: Element): Locator {
+  return { ...byRole(element), css: selectorsOf(element), secret: isSecretField(element) || undefined };
+}
+
+function alikeOf(role: string): string {
+  return `[role~="${role}"]${Object.hasOwn(TAGS, role) ? `, ${TAGS[role]}` : ""}`;
+}
+
+function byRole(element: Element): Omit<Locator, "css"> | undefined {
+  const role = roleOf(element);
+  const alike = alikeOf(role);
+  const name = role && element.matches(alike) ? nameOf(element) : "";
+  // Other tools keep the characters of icon fonts in a name.
+  if (!name || name.length > MAX_TEXT_CHARS || name !== squeeze(accessibleName(element))) return undefined;
+  const twins = twinsOf(element, alike, name);
+  if (twins?.length === 0) return { role, name };
+  const within = twins && containerOf(element, twins);
+  return within && { role, name, within };
+}
+
+/** The other shown elements of that role and name. Nothing comes back when there are too many to check. */
+function twinsOf(element: Element, alike: string, name: string): Element[] | undefined {
+  const shadows = isLargePage() ? [] : allElements().flatMap((host) => shadowOf(host) ?? []);
+  const roots = new Set([document, element.getRootNode() as ParentNode, ...shadows]);
+  const lists = [...roots].map((root) => root.querySelectorAll(alike));
+  if (lists.some(({ length }) => length > MAX_CANDIDATES)) return undefined;
+  const twins: Element[] = [];
+  let computed = 0;
+  for (const other of lists.flatMap((list) => [...list])) {
+    if (other === element || isUnreadable(other)) continue;
+    const text = plainName(other);
+    if (text ? text !== name : !isRendered(other)) continue;
+    if (!text && ++computed > MAX_COMPUTED_NAMES) return undefined;
+    if (text ? isRendered(other) : nameOf(other) === name) twins.push(other);
+  }
+  return twins;
+}
+
+/** Most links and buttons are named by their text, which costs far less to read than a name does to compute. */
+function plainName(element: Element): string | undefined {
+  const plain = /^(a|button)$/.test(element.localName) && !hasAuthorName(element) &&
+    (element.childElementCount === 0 || !element.querySelector(":not(span, b, i, em, strong, code), [aria-hidden]"));
+  return plain ? squeeze(element.textContent) : undefined;
+}
+
+function containerOf(element: Element, twins: Element[]): Locator["within"] {
+  const container = [...lineage(element)].slice(1).find((outer) => outer.matches(CONTAINER));
+  if (!container) return undefined;
+  const role = container.getAttribute("role");
+  const css = role === "row" || role === "listitem" ? `[role="${role}"]` : container.localName;
+  // The outermost container holds the text of all within it.
+  const outermost = twins.map((twin) => [...lineage(twin)].findLast((outer) => outer.matches(css)));
+  const others = [...new Set(outermost)].map((outer) => fold(outer?.textContent ?? ""));
+  const walker = document.createTreeWalker(container, NodeFilter.SHOW_TEXT);
+  for (let tries = 0; tries < 6 && walker.nextNode();) {
+    const text = squeeze(walker.currentNode.textContent!);
+    if (!text || walker.currentNode.parentElement?.closest("script, style, textarea")) continue;
+    const sought = fold(text);
+    if (text.length <= MAX_TEXT_CHARS && !others.some((other) => other.includes(sought))) return { css, text };
+    tries++;
+  }
+}
+
+function selectorsOf(element: Element): string[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return [...root instanceof ShadowRoot ? selectorsOf(root.host) : [], selectorIn(root, element)];
+}
+
+function selectorIn(root: Document | ShadowRoot, element: Element): string {
+  if (element === document.body || element === document.documentElement) return element.localName;
+  const tag = CSS.escape(element.localName);
+  for (const attribute of isUnreadable(element) ? [] : ATTRIBUTES) {
+    const value = element.getAttribute(attribute);
+    if (!value || value.length > MAX_TEXT_CHARS || UNSTEADY.test(value)) continue;
+    const selector = attribute === "id"
+      ? `#${CSS.escape(value)}`
+      : `${tag}[${attribute}="${value.replace(/["\\]/g, "\\$&")}"]`;
+    if (root.querySelectorAll(selector).length === 1) return selector;
+  }
+  // A form's fields may hide its properties.
+  const read = (node: Element, link: string): Element | null => Reflect.get(Element.prototype, link, node);
+  const count = (link: string): number => {
+    let found = 0;
+    for (let other = read(element, link); other; other = read(other, link)) {
+      if (other.localName === element.localName) found++;
+    }
+    return found;
+  };
+  const before = count("previousElementSibling");
+  const own = before > 0 || count("nextElementSibling") > 0 ? `${tag}:nth-of-type(${before + 1})` : tag;
+  const parent = read(element, "parentElement");
+  if (parent) return `${selectorIn(root, parent)} > ${own}`;
+  return root.querySelectorAll(own).length === 1 ? own : `:host > ${own}`;
+}
