@@ -1,6 +1,6 @@
 // Attaches the debugger to granted tabs, and carries BiDi between their mappers and the hub.
 
-import { type Grant, requireGrant } from "../src/access/grants.ts";
+import { covers } from "../src/access/grants.ts";
 import { abortable, sleep } from "../src/base/deadline.ts";
 import { ignore, messageOf, TabwireError, toFailure } from "../src/base/errors.ts";
 import { cdpError, type CdpEvent, type CdpSend } from "../src/bidi/cdp.ts";
@@ -29,7 +29,7 @@ export class Attachments {
   #byTab = new Map<number, Attached>();
   #detaching: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly access: Access) {
+  constructor(private readonly access: Access, onStop: () => void) {
     chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
       const attached = this.#byTab.get(tabId!);
       const event = { method, params, sessionId } as CdpEvent;
@@ -38,7 +38,7 @@ export class Attachments {
     });
     chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
       // Closing the debugging bar is the person's stop button.
-      if (reason === "canceled_by_user") access.revokeAll();
+      if (reason === "canceled_by_user") onStop();
       this.#byTab.get(tabId!)?.mapper.close();
     });
   }
@@ -69,7 +69,9 @@ export class Attachments {
     const [tabId, attached] = this.#find(channel);
     if (!attached) return hub.notify("detached", { channel });
     try {
-      requireGrant(this.access.tabGrant(tabId, attached.url) as Grant, grantNeededFor(command));
+      if (!covers(this.access.tabGrant(tabId, attached.url), grantNeededFor(command))) {
+        throw new TabwireError("not_granted", "The tab's grant does not cover this.", "Run `tabwire tab` to see it.");
+      }
       if (command.method === "input.performActions") attached.inputAt = Date.now();
       attached.mapper.send(command);
     } catch (error) {

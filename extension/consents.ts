@@ -1,63 +1,49 @@
-// Asks the person for a site, in a window that does not take their keyboard.
+// Puts questions to the person, in a window that does not take their keyboard.
 
-import { type Grant, siteOf } from "../src/access/grants.ts";
+import type { Answer, Question } from "../src/access/questions.ts";
 import { abortable } from "../src/base/deadline.ts";
-import { ignore, TabwireError } from "../src/base/errors.ts";
-import type { Access } from "./access.ts";
-import type { Question } from "./messages.ts";
+import { ignore } from "../src/base/errors.ts";
 
-interface Pending extends Question {
+export type OpenQuestion = Question & { id: string; session: string };
+
+interface Pending {
+  question: OpenQuestion;
   windowId?: number;
-  answer(grant?: Grant): void;
+  answer(answer?: Answer): void;
 }
 
 export class Consents {
   #pending = new Map<string, Pending>();
 
-  constructor(private readonly access: Access, private readonly onChange: () => void) {
+  constructor(private readonly onChange: () => void) {
     chrome.windows.onRemoved.addListener((closed) => {
       for (const pending of this.#pending.values()) if (pending.windowId === closed) pending.answer();
     });
   }
 
-  get questions(): Question[] {
-    return [...this.#pending.values()].map(({ id, site, session }) => ({ id, site, session }));
+  get questions(): OpenQuestion[] {
+    return [...this.#pending.values()].map(({ question }) => question);
   }
 
-  answer(id: string, grant?: Grant): void {
-    this.#pending.get(id)?.answer(grant);
+  answer(id: string, answer?: Answer): void {
+    this.#pending.get(id)?.answer(answer);
   }
 
-  /** The question dies with the command that asked it. */
-  async ask(url: string, session: string, signal: AbortSignal): Promise<void> {
-    const site = siteOf(url);
-    if (!site) {
-      throw new TabwireError(
-        "not_granted",
-        "Only http and https sites can be granted.",
-        "Use --launch chromium for other URLs.",
-      );
-    }
-    const { promise, resolve } = Promise.withResolvers<Grant | undefined>();
-    const pending: Pending = { id: crypto.randomUUID(), site, session, answer: resolve };
-    this.#pending.set(pending.id, pending);
+  /** The question dies with the command that asked it. Resolves to nothing when the person closes it. */
+  async ask(question: Question, session: string, signal: AbortSignal): Promise<Answer | undefined> {
+    const { promise, resolve } = Promise.withResolvers<Answer | undefined>();
+    const id = crypto.randomUUID();
+    const pending: Pending = { question: { ...question, id, session }, answer: resolve };
+    this.#pending.set(id, pending);
     this.onChange();
     try {
-      const page = `consent.html?id=${pending.id}`;
-      pending.windowId =
-        (await chrome.windows.create({ url: page, type: "popup", width: 480, height: 500, focused: false }))?.id;
+      const size = { width: 480, height: question.kind === "site" || question.kind === "step" ? 580 : 420 };
+      const url = `consent.html?id=${id}`;
+      pending.windowId = (await chrome.windows.create({ url, type: "popup", ...size, focused: false }))?.id;
       chrome.windows.update(pending.windowId!, { drawAttention: true }).catch(ignore);
-      const grant = await abortable(promise, signal);
-      if (!grant) {
-        throw new TabwireError(
-          "not_granted",
-          `The person denied ${site}.`,
-          "Go on without that site, or talk to them.",
-        );
-      }
-      this.access.grantSite(site, grant);
+      return await abortable(promise, signal);
     } finally {
-      this.#pending.delete(pending.id);
+      this.#pending.delete(id);
       this.onChange();
       if (pending.windowId !== undefined) chrome.windows.remove(pending.windowId).catch(ignore);
     }

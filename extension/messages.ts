@@ -1,31 +1,36 @@
 // What the popup and the consent page say to the service worker.
 
-import type { Grant } from "../src/access/grants.ts";
-
-export interface Question {
-  id: string;
-  site: string;
-  session: string;
-}
+import type { SiteRule } from "../src/access/grants.ts";
+import type { Answer } from "../src/access/questions.ts";
+import type { KnownTab, Reach } from "./access.ts";
+import type { Action } from "./activity.ts";
+import type { OpenQuestion } from "./consents.ts";
+import type { KeptRule } from "./site_grants.ts";
 
 export interface PanelState {
   name: string;
   connected: boolean;
   problem: string;
-  sites: Readonly<Record<string, Grant>>;
-  /** The browser's ids of the tabs that tabwire may use. */
-  tabIds: number[];
-  questions: Question[];
+  sites: Record<string, KeptRule>;
+  paused: boolean;
+  tabs: (KnownTab & { session?: string })[];
+  questions: OpenQuestion[];
+  /** The newest first. */
+  actions: Action[];
 }
 
 export type PanelRequest =
-  | { type: "share"; tabId: number; site: string; grant: Grant }
-  | { type: "rename"; name: string }
+  | { type: "share"; tabId: number; site: string; rule: SiteRule; reach: Reach }
+  | { type: "set"; site: string; rule: KeptRule }
   | { type: "revoke"; site: string }
-  | { type: "answer"; id: string; grant?: Grant };
+  | { type: "stop" | "resume" }
+  | { type: "rename"; name: string }
+  | { type: "answer"; id: string; answer: Answer; always?: boolean };
+
+export type Send = (request: PanelRequest) => void;
 
 /** `render` gets the state now and after every change. Returns the way to send a request. */
-export function watchState(render: (state: PanelState) => void): (request: PanelRequest) => void {
+export function watchState(render: (state: PanelState) => void): Send {
   let port: chrome.runtime.Port;
   const connect = (): void => {
     port = chrome.runtime.connect();

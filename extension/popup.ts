@@ -1,9 +1,12 @@
-// The popup: connection state, sharing the current tab, and taking grants back.
+// The popup: the person's control panel.
 
-import { type Grant, GRANT_NAMES, siteOf } from "../src/access/grants.ts";
 import { BROWSER_NAME } from "../src/routes/extension_protocol.ts";
-import { button, byId } from "./elements.ts";
-import { type PanelState, watchState } from "./messages.ts";
+import { actionsPanel, questionsPanel, tabsPanel } from "./activity_panel.ts";
+import { button, h, part, section, startPage } from "./elements.ts";
+import { type PanelState, type Send, watchState } from "./messages.ts";
+import { sharePanel } from "./share_panel.ts";
+import { addSiteForm, sitesPanel } from "./sites_panel.ts";
+import { t } from "./words.ts";
 
 /** Opened in a tab of its own, the page speaks for the tab that was used before it. */
 async function currentTab(): Promise<chrome.tabs.Tab | undefined> {
@@ -13,66 +16,73 @@ async function currentTab(): Promise<chrome.tabs.Tab | undefined> {
   return others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
 }
 
-async function main(): Promise<void> {
-  const tab = await currentTab();
-  const site = siteOf(tab?.url ?? "");
-  const form = byId<HTMLFormElement>("share");
-  const choice = form.elements.namedItem("grant") as RadioNodeList;
-  const name = byId<HTMLInputElement>("name");
-  let shared = false;
-
-  const send = watchState((state) => {
-    showConnection(state);
-    if (document.activeElement !== name) name.value = state.name;
-    shared = site !== undefined && site in state.sites && state.tabIds.includes(tab!.id!);
-    form.hidden = !site;
-    byId("unshareable").hidden = !form.hidden;
-    byId("site").textContent = site ?? "";
-    byId("start").hidden = shared;
-    byId("stop").hidden = !shared;
-    byId("note").textContent = shared
-      ? "Shared until you stop or the browser closes."
-      : "Your other tabs stay private.";
-    if (shared) choice.value = state.sites[site!];
-
-    byId("granted").hidden = Object.keys(state.sites).length === 0;
-    byId("sites").replaceChildren(
-      ...Object.entries(state.sites).map(([granted, grant]) => {
-        const row = document.createElement("li");
-        row.append(
-          `${granted} · ${GRANT_NAMES[grant]}`,
-          button("Revoke", () => send({ type: "revoke", site: granted })),
-        );
-        return row;
-      }),
-    );
-    byId("questions").replaceChildren(
-      ...state.questions.map(({ id, site }) =>
-        button(`Answer the request for ${site}`, () => location.assign(`consent.html?id=${id}`))
-      ),
-    );
+function drawHeader(
+  { connected, problem, paused }: Pick<PanelState, "connected" | "problem" | "paused">,
+  send: Send,
+): HTMLElement {
+  const state = connected
+    ? t("Connected", "接続中")
+    : problem
+    ? t("Not connected", "未接続")
+    : t("Connecting…", "接続しています…");
+  const stop = Object.assign(button(t("Stop", "停止"), () => send({ type: "stop" }), "danger"), {
+    id: "stop",
+    title: t("End all sharing now", "すべての共有を今すぐ止める"),
   });
-
-  const share = (): void => send({ type: "share", tabId: tab!.id!, site: site!, grant: choice.value as Grant });
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    share();
-  };
-  name.onchange = () => {
-    name.setCustomValidity(
-      BROWSER_NAME.test(name.value) ? "" : "Use one word of up to 32 letters, digits, dots and dashes.",
-    );
-    if (name.reportValidity()) send({ type: "rename", name: name.value });
-  };
-  form.onchange = () => shared && share();
-  byId("stop").onclick = () => send({ type: "revoke", site: site! });
+  const advice = t("Run “tabwire doctor” in a terminal.", "ターミナルで「tabwire doctor」を実行してください。");
+  return h(
+    "div",
+    {},
+    h(
+      "header",
+      {},
+      h("h1", {}, "tabwire"),
+      h("p", { id: "state", role: "status", className: connected ? "good" : "bad" }, state),
+      stop,
+    ),
+    problem && h("p", { className: "warning" }, `${problem} ${advice}`),
+    paused && h(
+      "p",
+      { className: "warning row" },
+      t("Stopped. Your lasting grants are paused.", "停止しました。「常に」の許可は一時停止中です。"),
+      button(t("Resume", "再開"), () => send({ type: "resume" })),
+    ),
+  );
 }
 
-function showConnection({ connected, problem }: PanelState): void {
-  byId("state").textContent = connected ? "Connected" : problem ? "Not connected" : "Connecting…";
-  byId("state").classList.toggle("connected", connected);
-  byId("problem").hidden = !problem;
-  byId("problem").textContent = `${problem} Run “tabwire setup” in a terminal, then open this popup again.`;
+function nameField(send: Send): HTMLInputElement {
+  const name = h("input", {
+    id: "name",
+    ariaLabel: t("This browser's name", "このブラウザーの名前"),
+    spellcheck: false,
+  });
+  name.onchange = () => {
+    const rule = t(
+      "Use one word of up to 32 letters, digits, dots and dashes.",
+      "空白なしの 32 文字以内にしてください。",
+    );
+    name.setCustomValidity(BROWSER_NAME.test(name.value) ? "" : rule);
+    if (name.reportValidity()) send({ type: "rename", name: name.value });
+  };
+  return name;
+}
+
+async function main(): Promise<void> {
+  const tab = await currentTab();
+  const send = watchState((state) => {
+    const { connected, problem, paused } = state;
+    header.update({ connected, problem, paused });
+    questionsPanel.update(state.questions);
+    actionsPanel.update(state.actions);
+    for (const panel of [share, tabsPanel, sites]) panel.update(state);
+    if (document.activeElement !== name) name.value = state.name;
+  });
+  const header = part((state: Parameters<typeof drawHeader>[0]) => drawHeader(state, send));
+  const [share, sites, name] = [sharePanel(tab, send), sitesPanel(send), nameField(send)];
+  startPage(
+    ...[header, questionsPanel, share, tabsPanel, actionsPanel, sites].map(({ element }) => element),
+    h("details", {}, h("summary", {}, t("Settings", "設定")), addSiteForm(send), section(name.ariaLabel!, name)),
+  );
 }
 
 void main();

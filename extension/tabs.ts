@@ -1,7 +1,7 @@
 // The tabs that tabwire may see, as the hub knows them. None of this takes the foreground unless asked to.
 
 import { ignore, TabwireError } from "../src/base/errors.ts";
-import { tabClosed, type TabInfo, tabOffLimits } from "../src/routes/route.ts";
+import { tabClosed, type TabFacts, tabOffLimits } from "../src/routes/route.ts";
 import type { Access, KnownTab } from "./access.ts";
 
 export class Tabs {
@@ -19,7 +19,7 @@ export class Tabs {
     );
   }
 
-  async list(): Promise<TabInfo[]> {
+  async list(): Promise<TabFacts[]> {
     const tabs = await Promise.all(this.access.tabs.map(({ id }) => this.describe(id).catch(ignore)));
     return tabs.filter((tab) => tab !== undefined);
   }
@@ -35,12 +35,11 @@ export class Tabs {
     );
   }
 
-  async describe(id: string): Promise<TabInfo & { discarded: boolean }> {
+  async describe(id: string): Promise<TabFacts & { discarded: boolean }> {
     const { tabId, shared } = this.find(id);
     const { url = "", title = "", discarded } = await chrome.tabs.get(tabId).catch(() => Promise.reject(tabClosed(id)));
-    const grant = this.access.tabGrant(tabId, url);
-    if (!grant) throw tabOffLimits(id, "Ask the person to share it from the tabwire popup");
-    return { id, title, url, grant, sharedAt: shared?.at, discarded };
+    if (!this.access.tabGrant(tabId, url)) throw tabOffLimits(id, "Ask the person to share it from the tabwire popup");
+    return { id, title, url, sharedAt: shared?.at, discarded };
   }
 
   async open(session: string): Promise<string> {

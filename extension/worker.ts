@@ -1,10 +1,13 @@
 // The service worker: wires grants, tabs, consent and the link to the hub together.
 
+import type { Level } from "../src/access/grants.ts";
 import { ignore, TabwireError } from "../src/base/errors.ts";
 import type { Command } from "../src/bidi/protocol.ts";
 import { EXTENSION_PROTOCOL } from "../src/routes/extension_protocol.ts";
 import { Access } from "./access.ts";
+import { ActivityLog } from "./activity.ts";
 import { Attachments } from "./attachments.ts";
+import { showBadge } from "./badge.ts";
 import { Consents } from "./consents.ts";
 import { HubLink } from "./hub_link.ts";
 import type { PanelRequest, PanelState } from "./messages.ts";
@@ -26,28 +29,40 @@ async function identity(): Promise<{ profile: string; name: string }> {
   return { profile, name };
 }
 
-async function start(): Promise<
-  { access: Access; tabs: Tabs; attachments: Attachments; consents: Consents; link: HubLink; publish(): void }
-> {
+interface Parts {
+  access: Access;
+  tabs: Tabs;
+  attachments: Attachments;
+  link: HubLink;
+  publish(): void;
+  obey(request: PanelRequest): void;
+}
+
+async function start(): Promise<Parts> {
   const [access, { name, profile }] = await Promise.all([Access.load(), identity()]);
   const tabs = new Tabs(access);
-  const attachments = new Attachments(access);
-  const consents = new Consents(access, publish);
+  const attachments = new Attachments(access, stop);
+  const consents = new Consents(publish);
+  const activity = new ActivityLog(publish);
   const link: HubLink = new HubLink({
     protocol: EXTENSION_PROTOCOL,
     name,
     profile,
     instance: access.instance,
+    granted: access.granted,
   }, {
-    listTabs: () => tabs.list(),
-    describeTab: ({ tab }) => tabs.describe(tab),
+    peekTabs: () => tabs.list(),
+    peekTab: ({ tab }) => tabs.describe(tab),
     openTab: ({ session }) => tabs.open(session),
     raiseTab: ({ tab }) => tabs.raise(tab),
     reviveTab: ({ tab }) => tabs.revive(tab),
     rename: ({ name }) => link.rename(name),
     closeTab: ({ tab }) => tabs.close(tab),
-    isGranted: ({ url }) => url === "about:blank" || access.siteGrant(url) !== undefined,
-    requestGrant: ({ url, session }, signal) => consents.ask(url, session, signal),
+    ask: ({ question, session }, signal) =>
+      question.kind === "site" && access.sites.isAlwaysDenied(question.site)
+        ? "deny"
+        : consents.ask(question, session, signal),
+    show: (news) => activity.note(news),
     attach: async ({ tab, channel }, signal) => {
       if ((await tabs.describe(tab)).discarded) {
         throw new TabwireError(
@@ -61,32 +76,74 @@ async function start(): Promise<
     detach: ({ channel }) => attachments.detach(channel),
     bidi: ({ channel, message }) => attachments.forward(channel, message as Command, link.peer!),
   }, () => {
-    if (!link.connected) attachments.detachAll();
+    if (!link.connected) {
+      attachments.detachAll();
+      activity.holders = {};
+    }
     publish();
   });
 
+  function stop(): void {
+    access.stop();
+    attachments.detachAll();
+    for (const { id } of consents.questions) consents.answer(id);
+  }
+
+  function obey(request: PanelRequest): void {
+    switch (request.type) {
+      case "share":
+        return access.share(request.tabId, request.site, request.rule, request.reach);
+      case "set":
+        return access.setSite(request.site, request.rule);
+      case "revoke":
+        return access.revoke(request.site);
+      case "stop":
+        return stop();
+      case "resume":
+        return access.sites.resume();
+      case "rename":
+        return void link.rename(request.name);
+      case "answer": {
+        const { id, answer, always } = request;
+        const question = consents.questions.find((open) => open.id === id);
+        if (question?.kind === "site") access.sites.set(question.site, { level: answer as Level, always });
+        return consents.answer(id, answer);
+      }
+    }
+  }
+
   function publish(): void {
-    const { connected, problem } = link;
     const { questions } = consents;
-    const state: PanelState = {
-      name: link.hello.name,
-      connected,
-      problem,
-      questions,
-      sites: access.sites,
-      tabIds: access.tabs.map(({ tabId }) => tabId),
-    };
-    for (const panel of panels) panel.postMessage(state);
-    const granted = Object.keys(access.sites).length;
-    void chrome.action.setBadgeText({ text: questions.length > 0 ? "?" : granted > 0 ? String(granted) : "" });
+    const granted = [access.sites.inForce, ...access.tabs.map(({ own }) => own)].flatMap(Object.values);
+    showBadge({
+      asking: questions.length > 0,
+      busy: activity.busy,
+      granted: granted.filter(({ level }) => level !== "deny").length,
+    });
+    for (const panel of panels) {
+      panel.postMessage(
+        {
+          name: link.hello.name,
+          connected: link.connected,
+          problem: link.problem,
+          questions,
+          sites: access.sites.all,
+          paused: access.sites.paused,
+          tabs: access.tabs.map((tab) => ({ ...tab, session: activity.holders[tab.id] })),
+          actions: activity.actions,
+        } satisfies PanelState,
+      );
+    }
   }
 
   access.onChange = () => {
+    link.hello.granted = access.granted;
+    link.peer?.notify("granted", access.granted);
     attachments.detachUngranted();
     publish();
   };
   link.connect();
-  return { access, tabs, attachments, consents, link, publish };
+  return { access, tabs, attachments, link, publish, obey };
 }
 
 // Listeners that must wake the worker are added in its first turn.
@@ -106,7 +163,7 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
   const opener = access.known(sourceTabId);
   // A tab that the person opens from a shared one is theirs.
   if (!opener || !attachments.gotInputLately(sourceTabId)) return;
-  link.peer?.notify("popup", { tab: access.adopt(tabId).id, opener: opener.id });
+  link.peer?.notify("popup", { tab: access.adopt(tabId, opener).id, opener: opener.id });
   await tabs.lower(tabId).catch(ignore);
 });
 
@@ -114,13 +171,8 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
 chrome.runtime.onConnect.addListener(async (panel) => {
   panels.add(panel);
   panel.onDisconnect.addListener(() => panels.delete(panel));
-  const { access, consents, link, publish } = await started;
-  panel.onMessage.addListener((request: PanelRequest) => {
-    if (request.type === "share") access.share(request.tabId, request.site, request.grant);
-    else if (request.type === "revoke") access.revokeSite(request.site);
-    else if (request.type === "rename") void link.rename(request.name);
-    else consents.answer(request.id, request.grant);
-  });
+  const { link, publish, obey } = await started;
+  panel.onMessage.addListener(obey);
   link.connect();
   publish();
 });

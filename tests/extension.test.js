@@ -100,7 +100,9 @@ worldTest("opening a new site asks the person, and keeps their SameSite=Strict l
   const denied = world.fails(6, /denied http:\/\/127/, "open", `${origin}/orders`);
   await person.answerConsent("Deny");
   await denied;
+  await world.fails(6, /denied http:\/\/127/, "open", `${origin}/billing`);
   assert.deepEqual(shop.visits, []);
+  await world.ok("close");
   await world.fails(6, /Only http and https/, "open", "file:///etc/hostname");
 
   for (const [url, title] of [[`${other}/pages/plain.html`, "Plain"], [`${origin}/orders`, "Orders"]]) {
@@ -152,7 +154,7 @@ worldTest("upload works without the file-URL permission", async (world) => {
   await person.answerConsent("Act");
   await opening;
   writeFileSync(join(world.folder, "a.txt"), "first");
-  await world.ok("upload", "#made", "a.txt");
+  await Promise.all([world.ok("upload", "#made", "a.txt"), person.answerConsent("Approve")]);
   await world.received([["a.txt", "text/plain", "first"]]);
 });
 

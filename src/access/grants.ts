@@ -1,27 +1,27 @@
 // What a person can allow, and what counts as one site.
 
-import { TabwireError } from "../base/errors.ts";
-
 export const GRANTS = ["read", "act", "full"] as const;
 
 export type Grant = (typeof GRANTS)[number];
 
-export const GRANT_NAMES: Record<Grant, string> = { read: "Read", act: "Act", full: "Full" };
+/** A denied site is out of reach even as a frame of a granted one. */
+export const LEVELS = ["deny", ...GRANTS] as const;
 
-export function covers(held: Grant, needed: Grant): boolean {
-  return GRANTS.indexOf(held) >= GRANTS.indexOf(needed);
+export type Level = (typeof LEVELS)[number];
+
+export interface SiteRule {
+  level: Level;
+  /** Consequential steps go ahead without a question. */
+  unasked?: boolean;
 }
 
-/** `config` is the file that holds the grants, where the extension does not. */
-export function requireGrant(held: Grant, needed: Grant, config?: string): void {
-  if (covers(held, needed)) return;
-  throw new TabwireError(
-    "not_granted",
-    `This needs the ${GRANT_NAMES[needed]} grant, and the site has ${GRANT_NAMES[held]}.`,
-    config
-      ? `Ask the person to set it to "${needed}" in ${config}.`
-      : `Ask the person to choose ${GRANT_NAMES[needed]} for this tab in the tabwire popup.`,
-  );
+/** By site pattern. */
+export type SiteRules = Record<string, SiteRule>;
+
+export const LEVEL_NAMES: Record<Level, string> = { deny: "Deny", read: "Read", act: "Act", full: "Full" };
+
+export function covers(held: Level | undefined, needed: Grant): boolean {
+  return LEVELS.indexOf(held ?? "deny") >= LEVELS.indexOf(needed);
 }
 
 /** A site is a parsed web origin. Other URLs have none, so they cannot be granted. */
@@ -31,23 +31,22 @@ export function siteOf(url: string): string | undefined {
   return protocol === "http:" || protocol === "https:" ? origin : undefined;
 }
 
-/** An origin, or one whose host starts with `*.` for its subdomains. */
-export function parseSitePattern(pattern: string): { url: URL; subdomains: boolean } | undefined {
-  const plain = pattern.trim().replace("://*.", "://");
-  const url = siteOf(plain) && !plain.includes("*") ? new URL(plain) : undefined;
-  return url && url.href === `${url.origin}/` ? { url, subdomains: pattern.includes("://*.") } : undefined;
+/** The one spelling of an origin, or of one whose host starts with `*.` for its subdomains. */
+export function sitePattern(written: string): string | undefined {
+  const plain = written.trim().replace("://*.", "://");
+  const site = plain.includes("*") ? undefined : siteOf(plain);
+  if (!site || new URL(plain).href !== `${site}/`) return undefined;
+  return written.includes("://*.") ? site.replace("://", "://*.") : site;
 }
 
-/** The grant of the most exact pattern that covers a URL. Sites match by their parsed parts, never by prefix. */
-export function allowedGrant(allow: Record<string, Grant>, address: string): Grant | undefined {
-  if (!siteOf(address)) return undefined;
-  const { protocol, hostname, port } = new URL(address);
-  const matches = Object.entries(allow).flatMap(([pattern, grant]) => {
-    const { url, subdomains } = parseSitePattern(pattern) ?? {};
-    const sameHost = subdomains ? hostname.endsWith(`.${url!.hostname}`) : hostname === url?.hostname;
-    return sameHost && url!.protocol === protocol && url!.port === port
-      ? { grant, exactness: url!.hostname.length }
-      : [];
-  });
-  return matches.sort((a, b) => b.exactness - a.exactness)[0]?.grant;
+/** The patterns that cover a URL, the most exact first. They are made of its parsed parts, so no prefix can match. */
+export function patternsFor(url: string): string[] {
+  const site = siteOf(url);
+  if (!site) return [];
+  const [scheme, host] = site.split("://");
+  return [site, ...Array.from(host.matchAll(/\./g), ({ index }) => `${scheme}://*${host.slice(index)}`)];
+}
+
+export function ruleFor<Rule>(rules: Readonly<Record<string, Rule>>, url: string): Rule | undefined {
+  return patternsFor(url).map((pattern) => rules[pattern]).find((rule) => rule !== undefined);
 }

@@ -6,7 +6,7 @@ const WORDS = [
   "(api|access|private|secret) ?key",
   "(one time|verification|security|authentication|auth|recovery|backup|2fa|mfa) ?code",
   "(card|cc) ?(number|num|no)",
-  "session ?id|[a-z]*sessid|jsessionid",
+  "x auth|session ?(id|key)|[a-z]*sessid|jsessionid",
 ];
 
 /** The word must end the name: "New password" holds one, "Password hint" and "Token name" do not. */

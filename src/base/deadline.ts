@@ -12,16 +12,22 @@ export class Deadline {
   readonly signal: AbortSignal;
   #controller = new AbortController();
   #end = 0;
+  /** What remained when the clock was stopped. */
+  #stoppedAt?: number;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly ms: number, cancelled?: AbortSignal) {
     this.signal = this.#controller.signal;
-    cancelled?.addEventListener("abort", () => this.#controller.abort(cancelled.reason));
+    cancelled?.addEventListener("abort", () => this.cancel(cancelled.reason));
     this.#restart(ms);
   }
 
   remaining(): number {
-    return this.#end - performance.now();
+    return this.#stoppedAt ?? this.#end - performance.now();
+  }
+
+  cancel(reason: unknown): void {
+    this.#controller.abort(reason);
   }
 
   dispose(): void {
@@ -49,7 +55,7 @@ export class Deadline {
 
   /** Stops the clock for work that has a limit of its own, such as waiting for a person. */
   async paused<T>(work: () => Promise<T>): Promise<T> {
-    const left = this.remaining();
+    const left = this.#stoppedAt = this.remaining();
     this.dispose();
     try {
       return await work();
@@ -59,6 +65,7 @@ export class Deadline {
   }
 
   #restart(ms: number): void {
+    this.#stoppedAt = undefined;
     this.#end = performance.now() + ms;
     this.#timer = setTimeout(() => this.#controller.abort(this.#expired()), ms);
   }

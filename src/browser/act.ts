@@ -5,7 +5,8 @@ import { quote } from "../base/text.ts";
 import { ProtocolError } from "../bidi/connection.ts";
 import type { GuardOrder } from "../page/guard.ts";
 import { nameElement } from "../snapshot/lines.ts";
-import { Frame, inTime, isGone, unlessGone } from "./frame.ts";
+import { approve, asksFirst, changedSinceApproval, isApproved, type Stakes } from "./approval.ts";
+import { Frame, inTime, isGone, unlessGone, unlessOutOfReach } from "./frame.ts";
 import type { Report } from "./report.ts";
 import { type Settled, Settling } from "./settle.ts";
 import { type Found, READY_MS, withRef } from "./targets.ts";
@@ -22,6 +23,8 @@ export interface Plan {
   needsEffect?: boolean;
   /** Do not touch the page beforehand: it may be stuck, or stopped by a dialog. */
   blind?: boolean;
+  /** What is at stake, if the person should be asked first. */
+  weigh?(): Promise<Stakes | undefined>;
   send(): Promise<unknown>;
   /** Reads the result back once the page has settled. What it returns is added to the summary. */
   verify?(): Promise<string | undefined>;
@@ -39,8 +42,36 @@ export interface Step {
 /** The guard held all of the input back, so aiming again is safe. */
 class Missed extends TabwireError {}
 
-/** `prepare` is called again when the page shifted and none of the input got through. */
-export async function perform(work: Work, prepare: () => Plan | Promise<Plan>): Promise<Step> {
+class Unapproved extends Error {
+  constructor(readonly stakes: Stakes) {
+    super("The step has not been approved.");
+  }
+}
+
+type Prepare = () => Plan | Promise<Plan>;
+
+/** `prepare` is called again after an approval, and when the page shifted and none of the input got through. */
+export async function perform(work: Work, prepare: Prepare): Promise<Step> {
+  let approved: Stakes | undefined;
+  const weighed = async (): Promise<Plan> => {
+    const plan = await prepare();
+    // The tab may have gone to another site since the command began.
+    const url = work.tab.frames.urlOf(work.tab.log.top);
+    if (url && !plan.blind) work.tab.gate.require(url, work.tab.id, work.needs);
+    const stakes = plan.weigh && asksFirst(work) ? await plan.weigh() : undefined;
+    if (stakes?.state === approved?.state || (stakes && isApproved(work, stakes))) return plan;
+    throw approved ? changedSinceApproval() : new Unapproved(stakes!);
+  };
+  try {
+    return await performWhenStill(work, weighed);
+  } catch (error) {
+    if (!(error instanceof Unapproved)) throw error;
+    await approve(work, approved = error.stakes);
+    return performWhenStill(work, weighed);
+  }
+}
+
+async function performWhenStill(work: Work, prepare: Prepare): Promise<Step> {
   let missed: unknown;
   const sentBefore = work.deadline.inputSent;
   for await (const _ of work.deadline.attempts(READY_MS)) {
@@ -132,7 +163,7 @@ async function beginWatching(work: Work, { target, guard }: Plan): Promise<Frame
   const watched = await Promise.all(frames.map((frame, index) => {
     const order = guard && { input: guard, target: frame === target!.frame ? target!.identity : undefined };
     const beginning = inTime(frame, frame.call("beginAction", { guard: order })).then(() => frame);
-    return index < Math.max(1, lineage.length) ? beginning : beginning.catch(unlessGone);
+    return index < Math.max(1, lineage.length) ? beginning : beginning.catch(unlessOutOfReach);
   }));
   return watched.filter((frame) => frame !== undefined);
 }

@@ -1,12 +1,13 @@
 // Screenshots and PDFs, with secret fields covered.
 
-import { ignore, TabwireError } from "../base/errors.ts";
+import { TabwireError } from "../base/errors.ts";
 import type { ParamsOf, Plain } from "../bidi/protocol.ts";
 import type { Box } from "../page/drawing.ts";
 import { captureImage } from "./chromium.ts";
-import { askAll, Frame, steadily, unlessGone } from "./frame.ts";
+import { Frame, unlessGone } from "./frame.ts";
 import { ready } from "./ready.ts";
 import { printLines } from "./report.ts";
+import { withSecretsCovered } from "./secrets.ts";
 import type { Target } from "./targets.ts";
 import { View } from "./view.ts";
 import type { Work } from "./work.ts";
@@ -38,18 +39,6 @@ export async function liftBox(frame: Frame, box: Box): Promise<Box> {
     outer.call("liftPoint", { frame: frame.place.outer!.element, point: { x, y } });
   const [start, end] = await Promise.all([lift(box.x, box.y), lift(box.x + box.width, box.y + box.height)]);
   return liftBox(outer, { ...start, width: end.x - start.x, height: end.y - start.y });
-}
-
-async function withSecretsCovered<T>(work: Work, capture: (top: Frame) => Promise<T>): Promise<T> {
-  const frames = await steadily(
-    work,
-    async () => askAll(await Frame.top(work), (frame) => frame.call("coverSecrets", { on: !work.reveal })),
-  );
-  try {
-    return await capture(frames[0].frame);
-  } finally {
-    await Promise.all(frames.map(({ frame }) => frame.call("coverSecrets", { on: false }).catch(ignore)));
-  }
 }
 
 export async function screenshot(

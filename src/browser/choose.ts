@@ -5,6 +5,7 @@ import { fold, quote } from "../base/text.ts";
 import type { Choices } from "../page/choosing.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { inTurn, perform, type Step } from "./act.ts";
+import { weighControl } from "./approval.ts";
 import { takeFocus } from "./fill.ts";
 import { pressChord } from "./input.ts";
 import { click } from "./pointer.ts";
@@ -89,6 +90,7 @@ function chooseNative(work: Work, list: Ready, choices: Choices, words: string[]
   return perform(work, () => ({
     summary: `selected ${labels(wanted)} in ${name}`,
     target: list,
+    weigh: () => weighControl(list, "select", { option: wanted.map(({ label }) => label).join(", ") }),
     async send() {
       if (chosen(choices).length > 0 && holds(chosen(choices)) === holds(wanted)) return;
       await takeFocus(list);

@@ -5,13 +5,27 @@ import { shorten, squeeze } from "../base/text.ts";
 import type { Plain, RemoteValue } from "../bidi/protocol.ts";
 import type { Work } from "./work.ts";
 
-export async function evaluate({ tab, deadline }: Work, expression: string): Promise<unknown> {
+/** In someone's own profile the script is tied to the realm whose site was checked, and cannot land in the next page. */
+async function targetOf({ tab, deadline }: Work): Promise<{ context: string } | { realm: string }> {
   await tab.connect(deadline);
+  const target = { context: tab.log.top };
+  if (!tab.route.personal) return target;
   const reply = await tab.send(
     "script.evaluate",
-    { expression, target: { context: tab.log.top }, awaitPromise: true },
+    { expression: "location.href", target, awaitPromise: false },
     deadline,
   );
+  tab.gate.require(
+    reply.type === "success" && reply.result.type === "string" ? reply.result.value : "",
+    tab.id,
+    "full",
+  );
+  return { realm: reply.realm };
+}
+
+export async function evaluate(work: Work, expression: string): Promise<unknown> {
+  const target = await targetOf(work);
+  const reply = await work.tab.send("script.evaluate", { expression, target, awaitPromise: true }, work.deadline);
   if (reply.type === "success") return toJson(reply.result, new Map());
   throw new TabwireError(
     "script_error",

@@ -8,6 +8,7 @@ import { ProtocolError } from "../bidi/connection.ts";
 import type { FileInput } from "../page/files.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { perform, type Step } from "./act.ts";
+import { approveUpload } from "./approval.ts";
 import { Frame } from "./frame.ts";
 import { click } from "./pointer.ts";
 import type { Download } from "./tab_log.ts";
@@ -54,6 +55,7 @@ export async function upload(work: Work, target: Target, paths: string[]): Promi
     async (found) => ({ found, input: await found.frame.call("fileInput", { id: found.identity.id }) }),
     false,
   );
+  await approveUpload(found, paths);
   const node = input && await found.frame.enter("elementOf", [{ type: "number", value: input.id }]);
   const chooser = input
     ? { frame: found.frame, input, element: { sharedId: (node as { sharedId: string }).sharedId } }

@@ -2,6 +2,7 @@
 
 import { siteOf } from "../access/grants.ts";
 import { BUILD } from "../base/build.ts";
+import { TabwireError } from "../base/errors.ts";
 import { Disconnected, ProtocolError } from "../bidi/connection.ts";
 import { type LocalValue, type ParamsOf, type Plain, type RemoteValue, SANDBOX } from "../bidi/protocol.ts";
 import { PAGE_SCRIPT } from "../host/embedded.ts";
@@ -14,11 +15,16 @@ export class Gone extends Error {}
 
 export class Unresponsive extends Gone {}
 
+/** The person has denied the site of this inner frame. */
+export class Denied extends TabwireError {}
+
 /** Where a document is. It outlives the command, so that refs can keep it. */
 export interface Place {
   context: string;
   /** Known from the first call on. Later calls fail rather than reach another document. */
   document?: string;
+  /** As much of its URL as names its site. Known with the document. */
+  url?: string;
   /** The document around it, and the frame element there. */
   outer?: { place: Place; element: number };
 }
@@ -45,6 +51,11 @@ export class Frame {
     return this.place.outer && new Frame(this.work, this.place.outer.place);
   }
 
+  /** A frame without a site of its own belongs to the one around it. */
+  get site(): string {
+    return siteOf(this.place.url ?? "") ?? this.outer?.site ?? "";
+  }
+
   async call<M extends keyof PageApi>(
     method: M,
     ...[args]: Parameters<PageApi[M]>
@@ -55,7 +66,8 @@ export class Frame {
     if (envelope.detached) {
       throw new Gone(envelope.document === this.place.document ? "it was removed" : "the page has changed");
     }
-    if (!this.place.document && !this.place.outer) await this.#checkSite(envelope.origin);
+    this.#admit(envelope.url);
+    for (const secret of envelope.secrets) this.work.session.masker.learn(secret);
     this.place.document = envelope.document;
     windows.forEach((window, index) => {
       const element = envelope.frames[index];
@@ -94,14 +106,20 @@ export class Frame {
     return reply.result;
   }
 
-  /** Around a redirect, the browser's word on a tab's URL can lag behind the document. The extension has no such lag. */
-  async #checkSite(origin: string): Promise<void> {
-    const { tab, deadline } = this.work;
-    const { route, log } = tab;
-    if (route.kind === "extension" || this.place.context !== log.top || !siteOf(origin)) return;
-    if (await route.isGranted?.(origin, deadline.signal) ?? true) return;
-    (await tab.connect(deadline)).close();
-    throw new Gone("the page has changed");
+  /** The document's own word counts, because around a redirect the browser's word on a tab's URL lags behind it. */
+  #admit(url: string): void {
+    const { tab: { gate, id, log, frames }, needs } = this.work;
+    this.place.url = url;
+    if (this.place.context === log.top) {
+      gate.require(url, id, needs === "full" ? needs : "read");
+      frames.note(log.top, url);
+    } else if (gate.denies(url, id)) {
+      throw new Denied(
+        "not_granted",
+        "The person has denied the site of this frame.",
+        "Go on without it, or talk to them.",
+      );
+    }
   }
 
   /** Serializing an element names its shadow root, open or closed. Resolves to whether there were any. */
@@ -158,12 +176,18 @@ export function inTime<T>(frame: Frame, call: Promise<T>): Promise<T> {
   });
 }
 
+export function unlessOutOfReach(error: unknown): undefined {
+  if (!(error instanceof Denied)) unlessGone(error);
+}
+
 /** Asks a frame, and then all the frames that the call met in it. Inner frames that fail are left out. */
 export async function askAll<T>(
   frame: Frame,
   ask: (frame: Frame) => Promise<T>,
 ): Promise<{ frame: Frame; answer: T }[]> {
   const answer = await inTime(frame, ask(frame));
-  const inner = await Promise.all([...frame.children.values()].map((child) => askAll(child, ask).catch(unlessGone)));
+  const inner = await Promise.all(
+    [...frame.children.values()].map((child) => askAll(child, ask).catch(unlessOutOfReach)),
+  );
   return [{ frame, answer }, ...inner.flatMap((answers) => answers ?? [])];
 }

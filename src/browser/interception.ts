@@ -9,6 +9,7 @@ export interface Rule {
   pattern: string;
   /** Without one, the request fails. */
   response?: { status: number; contentType: string; body: string };
+  stub?: true;
 }
 
 /** Where `open` puts an empty page of its own. Should a service worker fetch it after all, that does no harm. */
@@ -33,9 +34,13 @@ export class Interception {
     }
   }
 
-  /** The newest rule that matches decides. */
-  answer(connection: Connection, { request, url, origin }: { request: string; url: string; origin?: string }): void {
-    const rule = this.rules.findLast(({ pattern }) => matchesUrl(pattern, url));
+  /** The newest rule that matches decides. Unless `ruled`, only the stub page is served. */
+  answer(
+    connection: Connection,
+    { request, url, origin }: { request: string; url: string; origin?: string },
+    ruled: boolean,
+  ): void {
+    const rule = this.rules.findLast(({ pattern, stub }) => matchesUrl(pattern, url) && (ruled || stub));
     const signal = AbortSignal.timeout(ANSWER_MS);
     if (!rule?.response) {
       return void connection.send(rule ? "network.failRequest" : "network.continueRequest", { request }, signal).catch(

@@ -56,12 +56,30 @@ export function keyFor(name: string): string {
 /** `Control+Shift+a`, or `Control++`. */
 export function parseChord(chord: string): string[] {
   const keys = chord.split(/(?<=[^+])\+(?=.)/s).map(keyFor);
+  if (!keys.slice(0, -1).every(isModifier)) {
+    throw new TabwireError(
+      "usage",
+      `In ${quote(chord, 30)}, a key before the last is no modifier.`,
+      "Press keys one after another with `tabwire keyboard press`.",
+    );
+  }
   // People write Control+A for the A key, not for a capital.
   return keys.length > 1 ? keys.map((key) => /^[A-Z]$/.test(key) ? key.toLowerCase() : key) : keys;
 }
 
 export function isModifier(key: string): boolean {
   return ["shift", "control", "alt", "meta"].map(keyFor).includes(key);
+}
+
+/** The name of the key by which these keys could work a control, if any. With Alt, a character is an access key. */
+export function workingKey(keys: string[], held: Iterable<string>): string | undefined {
+  const has = (pattern: RegExp): boolean => keys.some((key) => pattern.test(key));
+  if (has(/[\r\n\ue006\ue007]/)) return "Enter";
+  if (has(/[ \ue00d]/)) return "Space";
+  if (has(/[\ue017\ue05d]/)) return "Delete";
+  return [...keys, ...held].some((key) => /[\ue00a\ue052]/.test(key))
+    ? keys.findLast((key) => /^\w$/.test(key))
+    : undefined;
 }
 
 /** Whether pressing this character enters it and does nothing else. A key holds one code point. */

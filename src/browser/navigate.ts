@@ -89,6 +89,7 @@ async function openFromWithin(work: Work, site: string, url: string): Promise<vo
     const { interception } = tab;
     const stub = {
       pattern: site + STUB_PATH,
+      stub: true as const,
       response: { status: 200, contentType: "text/html", body: '<link rel="icon" href="data:,">' },
     };
     const connection = await tab.connect(deadline);

@@ -3,7 +3,8 @@
 import { TabwireError } from "../base/errors.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { perform, type Plan, type Step } from "./act.ts";
-import { moveTo, type PointerAction, sendClick, sendPointer } from "./input.ts";
+import { weighControl } from "./approval.ts";
+import { BUTTONS, moveTo, type PointerAction, sendClick, sendPointer } from "./input.ts";
 import { type Ready, ready, type Spot } from "./ready.ts";
 import type { Target } from "./targets.ts";
 import type { Work } from "./work.ts";
@@ -25,6 +26,7 @@ function clickPlan(work: Work, target: Ready, { times = 1, button = 0, ...rest }
     summary: `${verb} ${nameElement(target.identity)}`,
     target,
     guard: times === 2 ? "dblclick" : "click",
+    weigh: button === BUTTONS.right ? undefined : () => weighControl(target, times === 2 ? "double-click" : "click"),
     send: () => sendClick(work, target, times, button),
     ...rest,
   };
@@ -89,6 +91,8 @@ export function drag(work: Work, from: Target, to: Target, needsEffect: boolean)
       summary: `dragged ${nameElement(source.identity)} to ${nameElement(goal.identity)}`,
       target: source,
       guard: "press",
+      // Pressing and releasing on one control is a click.
+      weigh: async () => await weighControl(goal, "drop") ?? await weighControl(source, "click"),
       needsEffect,
       async send() {
         let last = context;

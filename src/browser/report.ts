@@ -113,10 +113,10 @@ function foldFailures(failures: FailedRequest[]): Report["failures"] {
 }
 
 /** A new tab is blank for a moment, so its address is worth a short wait. */
-async function describeNewTabs({ tab: { route }, deadline }: Work, ids: string[]): Promise<Report["tabs"]> {
+async function describeNewTabs({ tab: { gate }, deadline }: Work, ids: string[]): Promise<Report["tabs"]> {
   let tabs: Report["tabs"] = [];
   for await (const _ of ids.length > 0 ? deadline.attempts(NEW_TAB_MS) : []) {
-    const listed = await route.listTabs(deadline.signal, () => false).catch(ignore);
+    const listed = await gate.listTabs(deadline.signal, false).catch(ignore);
     tabs = ids.map((tabId) => ({ tabId, url: listed?.find(({ id }) => id === tabId)?.url }));
     if (tabs.every(({ url }) => url !== "" && url !== "about:blank")) break;
   }

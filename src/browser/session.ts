@@ -30,6 +30,8 @@ export class Session {
   readonly told = new Map<string, View>();
   /** The last whole-page snapshot of each tab, for `--delta`. */
   readonly snapshots = new Map<string, View>();
+  /** What the person has denied, or approved for the whole session, by request. */
+  readonly answers = new Map<string, "deny" | "session">();
   route?: Route;
   /** The flag that named the route, so that repeating it costs nothing. */
   chosenBy?: string;
@@ -100,6 +102,7 @@ export class Session {
   #reset(browser: { profile: string; instance: string } | undefined): void {
     this.told.clear();
     this.snapshots.clear();
+    this.answers.clear();
     Object.assign(this.#stored, { browser, tab: undefined, opened: {} });
     this.refs.forgetAll();
   }

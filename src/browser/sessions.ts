@@ -8,6 +8,7 @@ import type { Family } from "../host/find_browser.ts";
 import type { Home } from "../host/home.ts";
 import type { Origin } from "../link/protocol.ts";
 import type { Browsers, LaunchChoice } from "../routes/browsers.ts";
+import { Gate } from "../routes/gate.ts";
 import { type Route, THROW_AWAY } from "../routes/route.ts";
 import { Session, sessionNameOf } from "./session.ts";
 import { TabHolders } from "./tab_holders.ts";
@@ -49,7 +50,7 @@ export class Sessions {
   }
 
   holders(route: Route): TabHolders {
-    return this.#holders.get(route) ?? new TabHolders(route, () => this.all());
+    return this.#holders.get(route) ?? new TabHolders(route, new Gate(route, this.home), () => this.all());
   }
 
   async routeFor(session: Session, choice: BrowserChoice, origin: Origin, deadline: Deadline): Promise<Route> {

@@ -1,12 +1,15 @@
 // One tab as the hub holds it: a BiDi connection made on demand, what it has told, and a queue for commands.
 
+import type { Protocol as Cdp } from "devtools-protocol";
 import type { Deadline } from "../base/deadline.ts";
 import { ignore, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Transport } from "../base/transport.ts";
 import { Connection } from "../bidi/connection.ts";
 import type { Event, Method, ParamsOf, Plain, ResultOf } from "../bidi/protocol.ts";
+import type { Gate } from "../routes/gate.ts";
 import type { Route } from "../routes/route.ts";
+import { FrameSites } from "./frame_sites.ts";
 import { Interception, STUB_PATH } from "./interception.ts";
 import { Records } from "./records.ts";
 import { type Dialog, eventsFor, TabLog } from "./tab_log.ts";
@@ -25,23 +28,58 @@ export function dialogIsOpen({ type, message }: Dialog): TabwireError {
   );
 }
 
+export function handedOver(tab: string): TabwireError {
+  return new TabwireError(
+    "not_granted",
+    `The person has taken over tab ${tab}.`,
+    "Wait until `tabwire handoff` returns.",
+  );
+}
+
 export class Tab {
   readonly log: TabLog;
   readonly records = new Records();
+  readonly frames = new FrameSites();
   readonly interception = new Interception();
   /** Where the pointer is, and the keys and buttons that commands have left down. */
-  readonly input = { x: 0, y: 0, held: new Set<string>(), sent: 0 };
+  readonly input = { x: 0, y: 0, held: new Set<string>(), sent: 0, approvedPress: "" };
   /** The commands that are running or queued. */
   users = 0;
   #connecting?: Promise<Connection>;
   /** Set again on each new connection, since it ends with the old one. */
   #viewport?: Viewport;
   #queue: Promise<unknown> = Promise.resolve();
+  #alongside = new Set<Deadline>();
   /** A dialog stops the page, and every call into it. */
   #blockedCalls = new Set<(error: Error) => void>();
 
-  constructor(readonly route: Route, readonly id: string) {
+  /** When the person had the tab. A browser tells of old console messages again at each attachment. */
+  #privateSpans: { from: number; to: number }[] = [];
+
+  constructor(readonly route: Route, readonly gate: Gate, readonly id: string) {
     this.log = new TabLog(route.mapped);
+  }
+
+  get handedOver(): boolean {
+    return this.gate.handedOver.has(this.id);
+  }
+
+  /** Nothing that the tab tells meanwhile is kept. */
+  async handOver<T>(wait: () => Promise<T>): Promise<T> {
+    const span = { from: Date.now(), to: Infinity };
+    this.#privateSpans = [...this.#privateSpans.slice(-20), span];
+    this.gate.handedOver.add(this.id);
+    for (const deadline of this.#alongside) deadline.cancel(handedOver(this.id));
+    // Some login pages refuse a browser that is being debugged.
+    await this.#disconnect();
+    try {
+      return await wait();
+    } finally {
+      await this.#disconnect();
+      span.to = Date.now();
+      this.log.takeNews();
+      this.gate.handedOver.delete(this.id);
+    }
   }
 
   /** Runs commands one at a time. One that times out in the queue never starts. */
@@ -51,6 +89,12 @@ export class Tab {
     const result = deadline.race(turn).then(run);
     this.#queue = Promise.allSettled([turn, result]).then(ignore);
     return result;
+  }
+
+  /** Runs a command that takes no turn. A hand-off ends it, because it would go on looking. */
+  alongside<T>(deadline: Deadline, run: () => Promise<T>): Promise<T> {
+    this.#alongside.add(deadline);
+    return run().finally(() => this.#alongside.delete(deadline));
   }
 
   connect(deadline: Deadline): Promise<Connection> {
@@ -83,7 +127,11 @@ export class Tab {
   detach(): void {
     this.#viewport = undefined;
     this.interception.rules = [];
-    this.#connecting?.then((connection) => connection.close(), ignore);
+    void this.#disconnect();
+  }
+
+  async #disconnect(): Promise<void> {
+    await this.#connecting?.then((connection) => connection.close(), ignore);
   }
 
   async #attach(deadline: Deadline): Promise<Connection> {
@@ -94,13 +142,15 @@ export class Tab {
     const signal = AbortSignal.any([deadline.signal, patience]);
     let connection: Connection | undefined;
     try {
-      const { transport, context } = await this.route.attach(this.id, signal);
+      const { url, grant } = await this.gate.describeTab(this.id, signal);
+      const { transport, context } = await this.route.attach(this.id, signal, (url) => this.#mayShow(url));
       connection = this.#listen(transport, context);
+      this.frames.note(context, url);
       await connection.send("session.subscribe", { events: eventsFor(this.route.mapped) as [string] }, signal);
       if (this.#viewport) await connection.send("browsingContext.setViewport", { context, ...this.#viewport }, signal);
       await this.interception.apply(connection, deadline);
       // Chromium keeps bodies by itself. Elsewhere they must be asked for beforehand, which only Full allows.
-      if (!this.route.mapped && (await this.route.describeTab(this.id, signal)).grant === "full") {
+      if (!this.route.mapped && grant === "full") {
         await connection.send("network.addDataCollector", {
           dataTypes: ["request", "response"],
           maxEncodedDataSize: MAX_BODY_BYTES,
@@ -123,6 +173,7 @@ export class Tab {
     const connection = new Connection(transport);
     this.log.top = context;
     this.records.attached();
+    this.frames.clear();
     connection.onEvent = (event) => this.#receive(connection, event);
     connection.onClose = () => {
       const navigation = this.log.navigations.get(context);
@@ -134,18 +185,46 @@ export class Tab {
     return connection;
   }
 
+  #mayShow(url: string): boolean {
+    return this.gate.grantFor(url, this.id) !== undefined;
+  }
+
   #receive(connection: Connection, event: Plain<Event>): void {
+    this.frames.receive(event);
+    if (event.method === "browsingContext.navigationCommitted" && event.params.context === this.log.top) {
+      if (!this.#mayShow(event.params.url)) return connection.close();
+    }
     if (event.method === "network.beforeRequestSent" && event.params.isBlocked) {
-      const { request, url, headers } = event.params.request;
-      this.interception.answer(connection, {
-        request,
-        url,
-        origin: headers.find(({ name }) => name.toLowerCase() === "origin")?.value.value,
-      });
+      const { request: { request, url, headers }, navigation, context } = event.params;
+      const origin = headers.find(({ name }) => name.toLowerCase() === "origin")?.value.value;
+      // An answer of ours can run as a script of the site that gets it.
+      const receiver = navigation || !context ? url : this.frames.urlOf(context);
+      this.interception.answer(connection, { request, url, origin }, this.gate.grantFor(receiver, this.id) === "full");
       if (url.endsWith(STUB_PATH)) return;
     }
+    if (this.#isPrivate(event)) return;
     this.records.receive(event);
     this.log.receive(event);
     if (this.log.dialog) { for (const reject of this.#blockedCalls) reject(dialogIsOpen(this.log.dialog)); }
+  }
+
+  /** Messages and requests from a hand-off, or from a frame of a denied site. */
+  #isPrivate({ method, params }: Plain<Event>): boolean {
+    if (method === "log.entryAdded") {
+      const { timestamp, source } = params;
+      return this.#privateSpans.some(({ from, to }) => timestamp >= from && timestamp <= to) ||
+        this.#isDenied(source.context);
+    }
+    if (method === "network.beforeRequestSent") {
+      return this.handedOver || this.#isDenied(params.context, params.request.url);
+    }
+    if (method !== "goog:cdp.Network.requestWillBeSent") return false;
+    const { frameId, request } = params.params as Cdp.Network.RequestWillBeSentEvent;
+    return this.handedOver || this.#isDenied(frameId, request.url);
+  }
+
+  #isDenied(context?: string | null, ...urls: string[]): boolean {
+    return this.route.personal &&
+      [...urls, ...this.frames.lineage(context)].some((url) => this.gate.denies(url, this.id));
   }
 }

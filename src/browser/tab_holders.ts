@@ -2,7 +2,8 @@
 
 import { TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
-import type { Route } from "../routes/route.ts";
+import type { Gate } from "../routes/gate.ts";
+import type { Activity, Route } from "../routes/route.ts";
 import type { Session } from "./session.ts";
 import { Tab } from "./tab.ts";
 
@@ -15,11 +16,16 @@ interface Held {
 export class TabHolders {
   #tabs = new Map<string, Held>();
 
-  constructor(private readonly route: Route, private readonly sessions: () => Session[]) {
+  constructor(private readonly route: Route, readonly gate: Gate, private readonly sessions: () => Session[]) {
     route.onPopup = (id, openerId) => {
       const opener = this.#tabs.get(openerId);
       opener?.session?.addOpened(id);
       opener?.tab.log.popupOpened(id);
+    };
+    route.onRevoke = () => {
+      for (const { answers } of sessions()) {
+        for (const [key, answer] of answers) if (answer !== "deny") answers.delete(key);
+      }
     };
   }
 
@@ -66,6 +72,14 @@ export class TabHolders {
     }
   }
 
+  /** Keeps the person's control panel current. */
+  show(action?: Activity["action"]): void {
+    if (!this.route.show) return;
+    const ids = [...this.#tabs.keys(), ...this.sessions().flatMap(({ opened }) => Object.keys(opened))];
+    const holders = ids.flatMap((id) => this.holderOf(id) ? [[id, this.holderOf(id)!.name]] : []);
+    this.route.show({ holders: Object.fromEntries(holders), action });
+  }
+
   forget(id: string): void {
     clearTimeout(this.#tabs.get(id)?.idle);
     this.#tabs.delete(id);
@@ -80,9 +94,10 @@ export class TabHolders {
     clearTimeout(held.idle);
     held.session = undefined;
     held.tab.detach();
+    this.show();
   }
 
   #held(id: string): Held {
-    return this.#tabs.get(id) ?? this.#tabs.set(id, { tab: new Tab(this.route, id) }).get(id)!;
+    return this.#tabs.get(id) ?? this.#tabs.set(id, { tab: new Tab(this.route, this.gate, id) }).get(id)!;
   }
 }

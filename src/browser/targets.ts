@@ -2,6 +2,7 @@
 
 import { TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
+import type { Point } from "../page/hit_test.ts";
 import type { Matches, Query } from "../page/query.ts";
 import { placeElement } from "../snapshot/lines.ts";
 import type { Identity } from "../snapshot/tree.ts";
@@ -131,6 +132,16 @@ export async function readTarget<T>(
     }
   }
   throw notFound(target);
+}
+
+/** The element at a point of the top document's viewport, in whichever frame. */
+export async function locatePoint(work: Work, point: Point): Promise<Found | undefined> {
+  for (let frame = await Frame.top(work);;) {
+    const under = await frame.call("identifyAt", point);
+    const inner = under && frame.children.get(under.identity.id);
+    if (!inner) return under && { frame, identity: under.identity };
+    [frame, point] = [inner, under.inner!];
+  }
 }
 
 /** The element that has the keyboard's focus, in whichever frame. */

@@ -11,7 +11,7 @@ import {
   type SeenNode,
 } from "../snapshot/tree.ts";
 import { findListeners } from "./listeners.ts";
-import { Frame, Gone, inTime, isGone, type Place, steadily, Unresponsive } from "./frame.ts";
+import { Denied, Frame, Gone, inTime, isGone, type Place, steadily, Unresponsive } from "./frame.ts";
 import type { Sighting } from "./refs.ts";
 import type { Work } from "./work.ts";
 
@@ -95,6 +95,7 @@ export class View {
       if (loading && nodes.length === 0) node.children = [note("this frame is still loading")];
       if (node.far) forEachNode(node.children, (inner) => inner.far = (inner.far ?? 0) + node.far!);
     } catch (error) {
+      if (error instanceof Denied) return void (node.children = [note("the person has denied this frame's site")]);
       if (!isGone(error)) throw error;
       node.children = [note(`this frame cannot be read: ${error.message}`)];
       // A frame of another site is attached a moment after its parent, and any frame may be between documents.

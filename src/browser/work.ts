@@ -2,6 +2,7 @@
 
 import type { Grant } from "../access/grants.ts";
 import type { Deadline } from "../base/deadline.ts";
+import type { Person } from "./person.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
 
@@ -9,7 +10,9 @@ export interface Work {
   session: Session;
   tab: Tab;
   deadline: Deadline;
-  grant: Grant;
+  person: Person;
+  /** The grant that the command needs. */
+  needs: Grant;
   /** Secrets may leave the page. */
   reveal: boolean;
 }

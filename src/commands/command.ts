@@ -2,17 +2,15 @@
 
 import type * as z from "zod";
 import type { Grant } from "../access/grants.ts";
+import type { Terminal } from "../browser/person.ts";
 import type { Home } from "../host/home.ts";
 import type { Origin } from "../link/protocol.ts";
 import type { Context } from "./context.ts";
 
 /** The front that a command came through. */
-export interface Caller extends Origin {
+export interface Caller extends Origin, Terminal {
   signal: AbortSignal;
   stdin(): Promise<string>;
-  notice(text: string): void;
-  /** Resolves to null unless a person is at the caller's terminal. */
-  ask(text: string, signal: AbortSignal): Promise<string | null>;
 }
 
 interface Declaration<Schema extends z.ZodObject, Data> {

@@ -1,20 +1,21 @@
 // What a running command can reach. Every way to a tab passes the grant check and the tab's queue here.
 
 import { resolve } from "node:path";
-import { requireGrant, siteOf } from "../access/grants.ts";
-import { abortable, type Deadline } from "../base/deadline.ts";
+import { type Level, LEVELS, ruleFor, siteOf } from "../access/grants.ts";
+import type { Deadline } from "../base/deadline.ts";
 import { TabwireError } from "../base/errors.ts";
 import type { Step } from "../browser/act.ts";
+import { Person } from "../browser/person.ts";
 import { type Report, report } from "../browser/report.ts";
 import type { Session } from "../browser/session.ts";
 import type { Sessions } from "../browser/sessions.ts";
+import { handedOver } from "../browser/tab.ts";
 import type { Work } from "../browser/work.ts";
 import { readConfig } from "../host/config.ts";
+import type { Gate } from "../routes/gate.ts";
 import type { Route, TabInfo } from "../routes/route.ts";
 import type { Caller, Command } from "./command.ts";
 import type { Options } from "./options.ts";
-
-const PERSON_MS = 5 * 60_000;
 
 export class Context {
   readonly session: Session;
@@ -35,6 +36,14 @@ export class Context {
     return this.sessions.routeFor(this.session, this.options, this.caller, this.deadline);
   }
 
+  async gate(): Promise<Gate> {
+    return this.sessions.holders(await this.route()).gate;
+  }
+
+  async person(): Promise<Person> {
+    return new Person(await this.route(), this.session, this.caller, this.deadline, this.options.timeout);
+  }
+
   path(given: string): string {
     return resolve(this.caller.cwd, given);
   }
@@ -44,7 +53,7 @@ export class Context {
     const { session } = this;
     const route = await this.route();
     if (session.tab !== undefined) return session.tab;
-    const tabs = await route.listTabs(this.deadline.signal);
+    const tabs = await (await this.gate()).listTabs(this.deadline.signal);
     const latest = lastShared(tabs);
     // Only the extension's person hands a tab over anew. Elsewhere another tab would be a guess.
     if (session.lostTab && (!latest || route.kind !== "extension")) {
@@ -76,23 +85,29 @@ export class Context {
     return latest.id;
   }
 
-  async onTab<T>(run: (work: Work) => Promise<T>, grant = this.command.grant): Promise<T> {
-    const { session, sessions, deadline, options } = this;
-    const needed = options.reveal ? "full" : grant;
-    if (options.readOnly && needed !== "read") throw readOnly();
+  onTab<T>(run: (work: Work) => Promise<T>, grant = this.command.grant): Promise<T> {
+    return this.inTurnOnTab(async (work) => {
+      const { tab: { gate, route, id }, deadline } = work;
+      deadline.step = "waiting for the page to answer";
+      gate.require((await gate.describeTab(id, deadline.signal)).url, id, work.needs);
+      await route.prepareTab?.(id, deadline.signal);
+      this.revealed = work.reveal;
+      return run(work);
+    }, grant);
+  }
+
+  /** Like `onTab`, but also on a tab that has left the granted sites. The gate still stands before its page. */
+  async inTurnOnTab<T>(run: (work: Work) => Promise<T>, grant = this.command.grant): Promise<T> {
+    const { session, sessions, deadline, options: { reveal, readOnly: onlyReading } } = this;
+    const needs = reveal ? "full" : grant;
+    if (onlyReading && needs !== "read") throw readOnly();
     const id = await this.currentTab();
-    const route = await this.route();
+    const person = await this.person();
     const idleMs = readConfig(sessions.home).idleDetachMinutes * 60_000;
-    return sessions.holders(route).using(session, id, idleMs, (tab) => {
-      const checked = async (): Promise<T> => {
-        deadline.step = "waiting for the page to answer";
-        const held = (await route.describeTab(id, deadline.signal)).grant;
-        requireGrant(held, needed, route.kind === "extension" ? undefined : sessions.home.config);
-        await route.prepareTab?.(id, deadline.signal);
-        this.revealed = options.reveal;
-        return run({ session, tab, deadline, reveal: options.reveal, grant: options.readOnly ? "read" : held });
-      };
-      return this.command.concurrent ? checked() : tab.queued(deadline, checked);
+    return sessions.holders(await this.route()).using(session, id, idleMs, (tab) => {
+      if (tab.handedOver) throw handedOver(id);
+      const start = (): Promise<T> => run({ session, tab, deadline, person, reveal, needs });
+      return this.command.concurrent ? tab.alongside(deadline, start) : tab.queued(deadline, start);
     });
   }
 
@@ -107,24 +122,31 @@ export class Context {
     return this.onTab(async (work) => report(work, [await run(work)].flat()));
   }
 
-  /** Asks the person for a site that is not granted yet. They have five minutes, or the caller's own timeout. */
-  async ensureGranted(url: string): Promise<void> {
-    const { deadline, session, caller, options } = this;
-    const route = await this.route();
-    if (await route.isGranted?.(url, deadline.signal) ?? true) return;
-    if (siteOf(url) && route.kind === "extension") {
-      caller.notice(`Waiting for the person to grant ${siteOf(url)} in the browser's tabwire window…`);
+  /** Asks the person for a site that is not granted yet. With `tab`, a grant for that tab alone will do. */
+  async ensureGranted(url: string, tab?: string): Promise<void> {
+    const { session: { answers }, sessions: { home } } = this;
+    const gate = await this.gate();
+    if (gate.grantFor(url, tab)) return;
+    const site = siteOf(url);
+    const refusal = (cause: string, hint: string): TabwireError => new TabwireError("not_granted", cause, hint);
+    if (!site) throw refusal("Only http and https sites can be granted.", "Use --launch chromium for other URLs.");
+    if (ruleFor(readConfig(home).allow, url) === "deny") {
+      throw refusal(`${home.config} denies ${site}.`, "Go on without that site, or talk to the person.");
     }
-    const patience = AbortSignal.timeout(options.timeout ?? PERSON_MS);
-    const signal = AbortSignal.any([deadline.signal, patience]);
-    await deadline.paused(() => abortable(route.requestGrant!(url, session.name, signal), signal)).catch((error) => {
-      if (!patience.aborted) throw error;
-      throw new TabwireError(
-        "not_granted",
-        `The person has not answered the request for ${siteOf(url)}.`,
-        "Tell them, then try again.",
+    const answer = answers.get(site) ?? await (await this.person()).ask({ kind: "site", site });
+    if (LEVELS.includes(answer as Level)) gate.remember(site, answer as Level);
+    if (gate.grantFor(url, tab)) return;
+    if (answer === "unreachable") {
+      throw refusal(
+        `${site} is not granted.`,
+        `Ask the person to put {"allow": {"${site}": "act"}} in ${home.config}.`,
       );
-    });
+    }
+    if (answer !== "deny") {
+      throw refusal(`The person has not answered the request for ${site}.`, "Tell them, then try again.");
+    }
+    answers.set(site, answer);
+    throw refusal(`The person denied ${site}.`, "Go on without that site, or talk to them.");
   }
 }
 

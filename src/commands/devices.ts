@@ -3,49 +3,60 @@
 import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
 import { inTurn, perform, type Plan, type Step } from "../browser/act.ts";
+import { type Stakes, weighControl } from "../browser/approval.ts";
 import { insertText } from "../browser/chromium.ts";
-import { Frame } from "../browser/frame.ts";
+import type { Frame } from "../browser/frame.ts";
 import { BUTTONS, moveTo, pressChord, sendKeys, sendPointer, sendSource, typeKeys } from "../browser/input.ts";
-import { isModifier, keyFor, parseChord } from "../browser/keys.ts";
+import { graphemes, isModifier, isTypable, keyFor, parseChord, workingKey } from "../browser/keys.ts";
 import { renderReport } from "../browser/report_text.ts";
 import { afterScrolling } from "../browser/scroll.ts";
-import { locateFocus } from "../browser/targets.ts";
+import { type Found, locateFocus, locatePoint } from "../browser/targets.ts";
 import type { Work } from "../browser/work.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { allowNoChange, fromStdin, textOf } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import { button } from "./pointer.ts";
 
-function atFocus(
-  work: Work,
-  did: string,
-  send: (frame: Frame) => Promise<void>,
-  needsEffect = false,
-  text?: string,
-): Promise<Step> {
+interface KeyInput {
+  did: string;
+  /** The keys that go down. */
+  keys: string[];
+  send(frame: Frame): Promise<void>;
+  needsEffect?: boolean;
+  text?: string;
+}
+
+function atFocus(work: Work, { did, keys, send, needsEffect, text }: KeyInput): Promise<Step> {
+  const key = workingKey(keys, work.tab.input.held);
   return perform(work, async (): Promise<Plan> => {
     const target = await locateFocus(work);
     if (target.secret && text) work.session.masker.learn(text);
-    const summary = `${did} ${target.page ? "the page" : nameElement(target.identity)}`;
-    return { summary, target, guard: "key", needsEffect, send: () => send(target.frame) };
+    return {
+      summary: `${did} ${target.page ? "the page" : nameElement(target.identity)}`,
+      target,
+      guard: "key",
+      needsEffect,
+      weigh: key === undefined ? undefined : () => weighControl(target, "key", { key }),
+      send: () => send(target.frame),
+    };
   });
 }
 
 function press(work: Work, chord: string, allowNoChange: boolean): Promise<Step> {
   const keys = parseChord(chord);
-  return atFocus(
-    work,
-    `pressed ${chord} on`,
-    (frame) => pressChord(frame, keys),
-    !allowNoChange && !keys.every(isModifier),
-  );
+  const needsEffect = !allowNoChange && !keys.every(isModifier);
+  return atFocus(work, { did: `pressed ${chord} on`, keys, needsEffect, send: (frame) => pressChord(frame, keys) });
 }
 
-function atPointer(work: Work, did: string, send: (context: string) => Promise<void>): Promise<Step> {
+function atPointer(
+  work: Work,
+  did: string,
+  send: (context: string) => Promise<void>,
+  weigh?: (under: Found) => Promise<Stakes | undefined>,
+): Promise<Step> {
   return perform(work, async () => {
     const { x, y } = work.tab.input;
-    const top = await Frame.top(work);
-    const under = await top.call("identifyAt", { x, y });
+    const under = await locatePoint(work, { x, y });
     if (!under) {
       throw new TabwireError(
         "not_actionable",
@@ -54,9 +65,26 @@ function atPointer(work: Work, did: string, send: (context: string) => Promise<v
       );
     }
     return {
-      summary: `${did} at ${Math.round(x)}, ${Math.round(y)} over ${nameElement(under)}`,
-      send: () => send(top.place.context),
+      summary: `${did} at ${Math.round(x)}, ${Math.round(y)} over ${nameElement(under.identity)}`,
+      weigh: weigh && (() => weigh(under)),
+      send: () => send(work.tab.log.top),
     };
+  });
+}
+
+/** A press and its release are one click, so the release of an approved press is not asked about again. */
+function mouseButton(work: Work, name: keyof typeof BUTTONS, down: boolean): Promise<Step> {
+  const { input } = work.tab;
+  let state = "";
+  const send = (top: string): Promise<void> => {
+    hold(work, name, down);
+    input.approvedPress = down ? state : "";
+    return sendPointer(work, top, [moveTo(input), { type: down ? "pointerDown" : "pointerUp", button: BUTTONS[name] }]);
+  };
+  return atPointer(work, `${down ? "pressed" : "released"} the ${name} button`, send, async (under) => {
+    const stakes = name === "right" ? undefined : await weighControl(under, "click");
+    state = stakes?.state ?? "";
+    return !down && state === input.approvedPress ? undefined : stakes;
   });
 }
 
@@ -116,8 +144,11 @@ export const deviceCommands = [
           if (type === "keyUp" && !work.tab.input.held.has(value)) {
             throw new TabwireError("usage", `${key} is not held.`, `Run \`tabwire keydown ${key}\` first.`);
           }
-          hold(work, value, type === "keyDown");
-          return atFocus(work, `${did} ${key} on`, (frame) => sendKeys(frame, [{ type, value }]));
+          const send = (frame: Frame): Promise<void> => {
+            hold(work, value, type === "keyDown");
+            return sendKeys(frame, [{ type, value }]);
+          };
+          return atFocus(work, { did: `${did} ${key} on`, keys: type === "keyDown" ? [value] : [], send });
         });
       },
       render: renderReport,
@@ -141,7 +172,13 @@ export const deviceCommands = [
       async run(context, args) {
         const text = await textOf(context, args.text, args.stdin);
         return context.acting((work) =>
-          atFocus(work, "typed into", (frame) => send(frame, text), !args.allowNoChange, text)
+          atFocus(work, {
+            did: "typed into",
+            keys: send === typeKeys ? graphemes(text).filter(isTypable) : [],
+            text,
+            needsEffect: !args.allowNoChange,
+            send: (frame) => send(frame, text),
+          })
         );
       },
       render: renderReport,
@@ -161,7 +198,7 @@ export const deviceCommands = [
       }),
     render: renderReport,
   }),
-  ...([["down", "pointerDown", "pressed"], ["up", "pointerUp", "released"]] as const).map(([name, type, did]) =>
+  ...["down", "up"].map((name) =>
     defineCommand({
       name: `mouse ${name}`,
       summary: `${name === "down" ? "press" : "release"} a mouse button where the pointer is`,
@@ -174,9 +211,7 @@ export const deviceCommands = [
           if (name === "up" && !work.tab.input.held.has(button)) {
             throw new TabwireError("usage", `The ${button} button is not down.`, "Run `tabwire mouse down` first.");
           }
-          hold(work, button, name === "down");
-          return atPointer(work, `${did} the ${button} button`, (top) =>
-            sendPointer(work, top, [moveTo(work.tab.input), { type, button: BUTTONS[button] }]));
+          return mouseButton(work, button, name === "down");
         }),
       render: renderReport,
     })

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { perform, type Step } from "../browser/act.ts";
+import { weighDialog } from "../browser/approval.ts";
 import { renderReport } from "../browser/report_text.ts";
 import type { Work } from "../browser/work.ts";
 import { defineCommand } from "./command.ts";
@@ -21,6 +22,8 @@ function answer(work: Work, accept: boolean, text?: string): Promise<Step> {
   return perform(work, () => ({
     summary: `${accept ? "accepted" : "dismissed"} the ${dialog.type} ${quote(dialog.message, 200)}`,
     blind: true,
+    // The person may have answered this dialog by hand meanwhile, and the page opened another.
+    weigh: () => Promise.resolve(accept && tab.log.dialog === dialog ? weighDialog(work, dialog, text) : undefined),
     async send() {
       await tab.send("browsingContext.handleUserPrompt", {
         context: dialog.context,

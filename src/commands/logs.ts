@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { count, squeeze } from "../base/text.ts";
 import type { Bounded, Records } from "../browser/records.ts";
+import { learnSecrets } from "../browser/secrets.ts";
 import { flag } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 import type { Context } from "./context.ts";
@@ -15,8 +16,10 @@ export function readRecords<T>(
   pick: (records: Records) => Bounded<T>,
   clear: boolean,
 ): Promise<{ items: T[]; notes: string[] }> {
-  return context.onTab(async ({ tab, deadline }) => {
+  return context.onTab(async (work) => {
+    const { tab, deadline } = work;
     await tab.connect(deadline);
+    await learnSecrets(work);
     const buffer = pick(tab.records);
     const { items, dropped } = buffer;
     if (clear) buffer.clear();

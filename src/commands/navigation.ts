@@ -47,7 +47,7 @@ export const navigationCommands = [
     async run(context, args) {
       const url = parseUrl(args.url);
       if (!args.here && !await hasOwnTab(context)) return openInNewTab(context, url);
-      await context.ensureGranted(url);
+      await context.ensureGranted(url, await context.currentTab());
       return context.acting((work) => open(work, url));
     },
     render: renderReport,

@@ -6,7 +6,10 @@ import { count, quote, shorten } from "../base/text.ts";
 import { matchesUrl } from "../base/url_pattern.ts";
 import { toHar } from "../browser/har.ts";
 import type { Rule } from "../browser/interception.ts";
+import type { Exchange } from "../browser/records.ts";
+import { learnSecrets } from "../browser/secrets.ts";
 import { readBodies } from "../browser/site_data.ts";
+import type { Work } from "../browser/work.ts";
 import { flag } from "./arguments.ts";
 import { save } from "./capture.ts";
 import { defineCommand } from "./command.ts";
@@ -15,6 +18,15 @@ import { clear, readRecords, renderRecords } from "./logs.ts";
 
 const MAX_BODY_CHARS = 20_000;
 const pattern = z.string().min(1).describe("a part of the URL, or a pattern with * and **");
+
+/** A request to another site carries that site's cookies, which need its own grant. */
+function isRevealed({ reveal, tab }: Work, { url }: Exchange): boolean {
+  return reveal && tab.gate.grantFor(url, tab.id) === "full";
+}
+
+function shown(work: Work, exchange: Exchange): Exchange {
+  return isRevealed(work, exchange) ? exchange : work.session.masker.data(exchange);
+}
 
 function changeRules(context: Context, change: (rules: Rule[]) => Rule[]): Promise<{ routes: string[] }> {
   return context.onTab(async ({ tab, deadline }) => {
@@ -89,12 +101,16 @@ export const networkCommands = [
             "Run `tabwire network requests` for the list.",
           );
         }
-        const { handle: _, ...exchange } = found;
+        await learnSecrets(work);
+        const { handle: _, ...exchange } = shown(work, found);
         // Masked before they are cut, because half a secret matches no pattern.
         const bodies = Object.entries(await readBodies(work, found))
           .map((
             [side, body],
-          ) => [side, body && shorten(work.reveal ? body : work.session.masker.text(body), MAX_BODY_CHARS)]);
+          ) => [
+            side,
+            body && shorten(isRevealed(work, found) ? body : work.session.masker.text(body), MAX_BODY_CHARS),
+          ]);
         return { ...exchange, ...Object.fromEntries(bodies) };
       }),
     render: (exchange) => JSON.stringify(exchange, null, 1),
@@ -110,8 +126,8 @@ export const networkCommands = [
     positionals: ["action", "path"],
     grant: "full",
     run: (context, args) =>
-      context.onTab(async ({ tab, session, deadline, reveal }) => {
-        const { records } = tab;
+      context.onTab(async (work) => {
+        const { tab, tab: { records }, deadline } = work;
         await tab.connect(deadline);
         if (args.action === "start") return { recordingSince: new Date(records.harSince = Date.now()).toISOString() };
         const since = records.harSince;
@@ -123,9 +139,10 @@ export const networkCommands = [
           ? "Older requests did not fit."
           : undefined;
         const path = context.path(args.path);
+        await learnSecrets(work);
         await save(
           path,
-          JSON.stringify(toHar(reveal ? exchanges : session.masker.data(exchanges), cut), null, 1),
+          JSON.stringify(toHar(exchanges.map((exchange) => shown(work, exchange)), cut), null, 1),
           "utf8",
         );
         records.harSince = undefined;

@@ -3,6 +3,7 @@
 import { maskedValue, type Masker } from "../access/mask.ts";
 import { Deadline } from "../base/deadline.ts";
 import { fromFailure, TabwireError, toFailure } from "../base/errors.ts";
+import { shorten } from "../base/text.ts";
 import { isGone } from "../browser/frame.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import type { Caller, Command } from "./command.ts";
@@ -19,15 +20,26 @@ export async function runCommand(
   if (options.readOnly && command.grant !== "read") throw readOnly();
   const { masker } = sessions.get(options.session);
   const deadline = new Deadline(options.timeout ?? DEFAULT_TIMEOUT_MS, caller.signal);
+  const context = new Context(command, options, sessions, caller, deadline);
   try {
-    const context = new Context(command, options, sessions, caller, deadline);
     const data = await command.run(context, args);
-    return context.revealed ? data : mask(context.command, masker, data);
+    const masked = context.revealed ? data : mask(context.command, masker, data);
+    showPerson(context, true, data);
+    return masked;
   } catch (error) {
+    showPerson(context, false);
     throw fromFailure(masker.data(toFailure(isGone(error) ? pageLost(deadline) : error)));
   } finally {
     deadline.dispose();
   }
+}
+
+function showPerson({ command, session, sessions }: Context, ok: boolean, data?: unknown): void {
+  const route = sessions.liveRoute(session);
+  // Asking how things stand is no action.
+  if (!route?.show || /^(status|session|journal)/.test(command.name)) return;
+  const { action = command.name } = Object(data) as { action?: string };
+  sessions.holders(route).show({ session: session.name, text: shorten(session.masker.text(action), 160), ok });
 }
 
 function pageLost({ inputSent }: Deadline): TabwireError {

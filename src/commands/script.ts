@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import { evaluate } from "../browser/evaluate.ts";
+import { learnSecrets } from "../browser/secrets.ts";
 import { fromStdin, textOf } from "./arguments.ts";
 import { defineCommand } from "./command.ts";
 
@@ -19,7 +20,9 @@ export const scriptCommands = [
       return context.onTab(async (work) => {
         await work.tab.connect(work.deadline);
         Object.assign(work.deadline, { step: "running the script", inputSent: true });
-        return { result: await evaluate(work, script) };
+        const result = await evaluate(work, script);
+        await learnSecrets(work);
+        return { result };
       });
     },
     render: ({ result }) => typeof result === "string" ? result : JSON.stringify(result),

@@ -46,7 +46,7 @@ export const sessionCommands = [
         sessions.browsers.all().map(async (route) => ({
           name: route.name,
           route: route.kind,
-          tabs: (await route.listTabs(deadline.signal).catch(ignore))?.length ?? 0,
+          tabs: (await sessions.holders(route).gate.listTabs(deadline.signal, false).catch(ignore))?.length ?? 0,
         })),
       );
       return { version: VERSION, home: sessions.home.dir, browsers, sessions: listSessions(context) };

@@ -8,6 +8,7 @@ import { findCommands } from "./find.ts";
 import { formCommands } from "./forms.ts";
 import { FRONTS } from "./fronts.ts";
 import { getCommands } from "./get.ts";
+import { handoffCommands } from "./handoff.ts";
 import { logCommands } from "./logs.ts";
 import { navigationCommands } from "./navigation.ts";
 import { networkCommands } from "./network.ts";
@@ -34,7 +35,7 @@ export const TOPICS: Record<string, AnyCommand[]> = {
     ...scriptCommands,
   ],
   "Keyboard and mouse": deviceCommands,
-  "Wait and judge": waitingCommands,
+  "Wait and judge": [...waitingCommands, ...handoffCommands],
   "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
   "Scripts and agents": [...Object.values(FRONTS) as AnyCommand[], ...skillCommands],
   "Set up": setupCommands,

@@ -33,7 +33,7 @@ const switching = {
 
 async function listTabs(context: Context): Promise<ListedTab[]> {
   const route = await context.route();
-  const tabs = await route.listTabs(context.deadline.signal);
+  const tabs = await (await context.gate()).listTabs(context.deadline.signal);
   const { session } = context;
   const current = session.tab ?? lastShared(tabs)?.id;
   return tabs.map(({ id, title, url, grant, sharedAt }) => ({

@@ -2,7 +2,7 @@
 // this copy is for when the browser is closed.
 
 import * as z from "zod";
-import { allowedGrant } from "../access/grants.ts";
+import { patternsFor } from "../access/grants.ts";
 import type { Home } from "./home.ts";
 import { readStored, writeStored } from "./stored.ts";
 
@@ -17,5 +17,5 @@ export function saveRevoked(home: Home, profile: string, sites: string[]): void 
 /** Reads the list once, and returns the test. */
 export function revokedIn(home: Home): (profile: string, url: string) => boolean {
   const { profiles = {} } = readStored(home.revoked, schema) ?? {};
-  return (profile, url) => (profiles[profile] ?? []).some((site) => allowedGrant({ [site]: "read" }, url));
+  return (profile, url) => patternsFor(url).some((site) => profiles[profile]?.includes(site));
 }

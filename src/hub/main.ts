@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { existsSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
+import { Masker } from "../access/mask.ts";
 import { ignore, messageOf } from "../base/errors.ts";
 import { Home } from "../host/home.ts";
 import { frameStreams } from "../host/node_streams.ts";
@@ -14,7 +15,7 @@ import { takeLock } from "./lock.ts";
 const IDLE_EXIT_MS = 30_000;
 
 function log(text: string): void {
-  console.error(`${new Date().toISOString()} ${text}`);
+  console.error(`${new Date().toISOString()} ${new Masker().text(text)}`);
 }
 
 export async function runHub(): Promise<void> {

@@ -10,26 +10,33 @@ import { boxesToLabel, drawLabels, highlight } from "./drawing.ts";
 import { focus, focused, insertText, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
 import { fileInput, trialSizes } from "./files.ts";
 import { elementAt } from "./flat_tree.ts";
-import { announceAllFrames } from "./frames.ts";
+import { announceAllFrames, announceFrame, isFrame } from "./frames.ts";
 import { drift, receipt } from "./guard.ts";
-import { liftPoint, type Point } from "./hit_test.ts";
+import { liftPoint, lowerPoint, type Point } from "./hit_test.ts";
 import { check, identify } from "./identity.ts";
 import { isLargePage } from "./nearby.ts";
 import { query } from "./query.ts";
 import * as reading from "./reading.ts";
 import { elementOf } from "./registry.ts";
 import { mainScroller, scrollBy } from "./scrolling.ts";
-import { coverSecrets } from "./secrets.ts";
+import { coverFrames, coverSecrets, noteSecrets } from "./secrets.ts";
 import { useStorage } from "./storage.ts";
+import { surroundings } from "./surroundings.ts";
+import { triggers } from "./triggers.ts";
 
 /** Nothing comes back when new elements may have listeners that the hub should look for first. */
 function collectUnlessGrown(options: CollectOptions): SeenDocument | undefined {
   return takeGrown() && !isLargePage() ? undefined : collect(options);
 }
 
-function identifyAt({ x, y }: Point): Identity | undefined {
-  const element = elementAt(x, y);
-  return element ? identify(element) : undefined;
+/** Over a frame, `inner` is the same point in the frame's document. */
+function identifyAt(point: Point): { identity: Identity; inner?: Point } | undefined {
+  const element = elementAt(point.x, point.y);
+  if (!element) return undefined;
+  return {
+    identity: identify(element),
+    inner: isFrame(element) ? lowerPoint(announceFrame(element), point) : undefined,
+  };
 }
 
 export const api = {
@@ -44,6 +51,7 @@ export const api = {
   choices,
   collect: (options: CollectOptions): SeenDocument => (takeGrown(), collect(options)),
   collectUnlessGrown,
+  coverFrames,
   coverSecrets,
   drawLabels,
   drift,
@@ -62,6 +70,7 @@ export const api = {
   navigate: ({ url, replace }: { url: string; replace: boolean }): void =>
     location[replace ? "replace" : "assign"](url),
   nextBox,
+  noteSecrets,
   placeCaret,
   query,
   readBack,
@@ -70,7 +79,9 @@ export const api = {
   setPicked,
   showsChoice,
   site: (): string => origin === "null" ? "" : location.protocol + new URL(origin).hostname,
+  surroundings,
   trialSizes,
+  triggers,
   useStorage,
 };
 
@@ -80,7 +91,10 @@ export type PageApi = typeof api;
 export interface Envelope {
   /** Stands for this document, and for no other that the frame shows before or after. */
   document: string;
-  origin: string;
+  /** Its origin, or the start of a URL that has none. */
+  url: string;
+  /** The values of the secret fields that the call met, for the hub to mask wherever the page repeats them. */
+  secrets: string[];
   value?: unknown;
   /** An element that the call named has left the document, or the whole document is another. */
   detached?: true;

@@ -83,3 +83,9 @@ export function liftPoint({ frame: id, point }: { frame: number; point: Point })
     y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + point.y) * box.height / frame.offsetHeight,
   };
 }
+
+/** The reverse of `liftPoint`. */
+export function lowerPoint(frame: number, { x, y }: Point): Point {
+  const [start, unit] = [0, 1].map((at) => liftPoint({ frame, point: { x: at, y: at } }));
+  return { x: (x - start.x) / (unit.x - start.x), y: (y - start.y) / (unit.y - start.y) };
+}

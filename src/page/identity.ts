@@ -10,13 +10,14 @@ import { CONTROL_ROLES, hasAuthorName, roleOf } from "./roles.ts";
 import { scrollDirections } from "./scrolling.ts";
 import { isRendered } from "./visibility.ts";
 
-const ROW = 'tr, li, article, [role="row"], [role="listitem"]';
+export const ROW = 'tr, li, article, [role="row"], [role="listitem"]';
 const REGION =
   'dialog, form, section, fieldset, aside, [role$="dialog"], [role="region"], [role="group"], [role="tabpanel"]';
 const FIELD = "input, select, textarea, [contenteditable]";
 const MAX_ROW_DEPTH = 8;
 /** Clocks and ages change while the row stays the same. */
-const TIMES = /\b\d{1,2}:\d\d:\d\d\b|\b\d+ ?(s|m|h|secs?|seconds?|mins?|minutes?|hours?) ago\b|\d+ ?(秒|分|時間)前/g;
+export const TIMES =
+  /\b\d{1,2}:\d\d:\d\d\b|\b\d+ ?(s|m|h|secs?|seconds?|mins?|minutes?|hours?) ago\b|\d+ ?(秒|分|時間)前/g;
 
 export type Check =
   | { found: "same" | "replaced"; identity: Identity }

@@ -8,13 +8,15 @@ import { describeFileInput, putFiles, trialInput } from "./files.ts";
 import { takeAnnouncedFrames } from "./frames.ts";
 import { forgetCall } from "./memo.ts";
 import { Detached, elementOf, idOf } from "./registry.ts";
+import { takeMetSecrets } from "./secrets.ts";
 
 const DOCUMENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 async function call(request: string): Promise<unknown[]> {
   const [method, args, expected] = JSON.parse(request) as [keyof PageApi, never, string | null];
   keepWatching();
-  const envelope: Envelope = { document: DOCUMENT, origin: location.origin, frames: [], hosts: false };
+  const url = /^https?:$/.test(location.protocol) ? location.origin : location.href.slice(0, 40);
+  const envelope: Envelope = { document: DOCUMENT, url, secrets: [], frames: [], hosts: false };
   try {
     // Element numbers mean something only in the document that gave them out.
     if (expected && expected !== DOCUMENT) throw new Detached();
@@ -27,6 +29,7 @@ async function call(request: string): Promise<unknown[]> {
     forgetCall();
   }
   const frames = takeAnnouncedFrames();
+  envelope.secrets = takeMetSecrets();
   envelope.frames = frames.map(idOf);
   // The hub repeats a call after opening closed roots, which is safe only for calls that look.
   envelope.hosts = /^(collect|query|searchText)/.test(method) && hasHostsToAsk();

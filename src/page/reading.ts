@@ -134,6 +134,10 @@ function cellsOf(parent: Element): Element[] {
   });
 }
 
+export function showsText({ text }: { text: string }): boolean {
+  return searchText({ text }).found;
+}
+
 /** Whether the document shows the text, and if not, the lines that come closest. */
 export function searchText({ text }: { text: string }): { found: boolean; closest: string[] } {
   announceAllFrames();

@@ -1,9 +1,10 @@
-// Fields whose values must not leave the page.
+// Fields whose values must reach no output.
 
 import { isSecretName } from "../access/secret_names.ts";
 import { allElements, referenced } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
 import { labelsOf } from "./names.ts";
+import { findElement } from "./registry.ts";
 import { styleOf } from "./visibility.ts";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
@@ -41,13 +42,50 @@ export function codeBoxes(field: HTMLInputElement | HTMLTextAreaElement): HTMLIn
   return [];
 }
 
+export function isCardField(element: Element): boolean {
+  const { autocomplete, name, id } = element as HTMLInputElement;
+  return isSecretField(element) &&
+    /cc-|card|cv[vc]|カード/i.test(
+      [autocomplete, name, id, ...labelsOf(element).map((label) => label.textContent)].join(),
+    );
+}
+
+const met = new Set<string>();
+
+/** Whether the element is a secret field that holds something. */
+export function meetsSecret(element: Element): boolean {
+  return isSecretField(element) && element.value !== "" && met.add(element.value).size > 0;
+}
+
+export function takeMetSecrets(): string[] {
+  const secrets = [...met];
+  met.clear();
+  return secrets;
+}
+
+/** For output that comes from no look at the page, such as the console's. Returns the cookies, if asked. */
+export function noteSecrets({ cookies }: { cookies: boolean }): string[] {
+  announceAllFrames();
+  allElements().forEach(meetsSecret);
+  return cookies && origin !== "null" ? document.cookie.split("; ") : [];
+}
+
 let covers: Animation[] = [];
 
-/** Hides secret fields from a screenshot or a PDF. An animation does so without touching the DOM, and ends by itself. */
-export function coverSecrets({ on }: { on: boolean }): void {
-  for (const cover of covers) cover.cancel();
-  const hidden = { clipPath: "inset(0)", contentVisibility: "hidden", backgroundColor: "#444", color: "transparent" };
+/** An animation hides without touching the DOM, and ends by itself. */
+function cover(elements: Element[], look: Keyframe): void {
+  covers.push(...elements.map((element) => element.animate([look, look], 30_000)));
+}
+
+/** Hides secret fields from a screenshot or a PDF, or takes all covers off again. */
+export function coverSecrets({ on, reveal }: { on: boolean; reveal?: boolean }): void {
+  for (const animation of covers) animation.cancel();
+  covers = [];
   if (on) announceAllFrames();
-  const fields = on ? allElements().filter((element) => isSecretField(element) && element.value) : [];
-  covers = fields.map((field) => field.animate([hidden, hidden], 30_000));
+  const hidden = { clipPath: "inset(0)", contentVisibility: "hidden", backgroundColor: "#444", color: "transparent" };
+  if (on && !reveal) cover(allElements().filter(meetsSecret), hidden);
+}
+
+export function coverFrames({ ids }: { ids: number[] }): void {
+  cover(ids.flatMap((id) => findElement(id) ?? []), { visibility: "hidden" });
 }

@@ -4,7 +4,7 @@ import { MASK } from "../access/mask.ts";
 import { closest, focusedElement } from "./flat_tree.ts";
 import { perCall } from "./memo.ts";
 import { CONTROL_ROLES, isEditingHost, RANGE_ROLES, roleOf } from "./roles.ts";
-import { isSecretField } from "./secrets.ts";
+import { meetsSecret } from "./secrets.ts";
 import { visibleText } from "./text.ts";
 import { isInert } from "./visibility.ts";
 
@@ -95,7 +95,7 @@ export function rawValue(element: Element): string | undefined {
 
 export function shownValue(element: Element, reveal = false): string | undefined {
   const value = rawValue(element);
-  return value && !reveal && isSecretField(element) ? MASK : value;
+  return !reveal && meetsSecret(element) ? MASK : value;
 }
 
 export function isEditable(element: Element | null): boolean {

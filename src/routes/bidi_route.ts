@@ -1,5 +1,5 @@
 // A browser that speaks BiDi itself, such as Firefox or one behind a WebDriver server. It has one connection for
-// all tabs, which this route splits into one for each. It grants everything; ConfigGrants wraps it where need be.
+// all tabs, which this route splits into one for each.
 
 import { randomUUID } from "node:crypto";
 import { sleep } from "../base/deadline.ts";
@@ -8,7 +8,7 @@ import type { Transport } from "../base/transport.ts";
 import { Connection, ProtocolError } from "../bidi/connection.ts";
 import { type Command, type Event, type Plain, SANDBOX } from "../bidi/protocol.ts";
 import type { BrowserLink } from "./cdp_route.ts";
-import { type Attachment, type OwnRoute, tabClosed, type TabInfo, type Traits } from "./route.ts";
+import { type Attachment, type OwnRoute, tabClosed, type TabFacts, type Traits } from "./route.ts";
 import { TabTable } from "./tab_table.ts";
 
 /** The keeper of a hub that has just died may still be ending its session. */
@@ -88,7 +88,7 @@ export class BidiRoute implements OwnRoute {
   }
 
   /** Titles take a script, so only the tabs that `wanted` picks are woken for theirs. */
-  async listTabs(signal: AbortSignal, wanted = (_: TabInfo): boolean => true): Promise<TabInfo[]> {
+  async peekTabs(signal: AbortSignal, wanted: (tab: TabFacts) => boolean): Promise<TabFacts[]> {
     const { contexts } = await this.#bidi.send("browsingContext.getTree", { maxDepth: 0 }, signal);
     return Promise.all(contexts.map(async ({ context, url }) => {
       const tab = Object.assign(this.#tabs.add(context, url), { url });
@@ -103,7 +103,7 @@ export class BidiRoute implements OwnRoute {
     }));
   }
 
-  async describeTab(tab: string, signal: AbortSignal): Promise<TabInfo> {
+  async peekTab(tab: string, signal: AbortSignal): Promise<TabFacts> {
     const root = this.#tabs.keyOf(tab);
     if (!this.personal) return this.#tabs.get(root)!;
     const { contexts: [{ url }] } = await this.#bidi.send("browsingContext.getTree", { root, maxDepth: 0 }, signal)

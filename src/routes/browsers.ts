@@ -9,7 +9,6 @@ import type { Transport } from "../base/transport.ts";
 import { type Family, findBrowser } from "../host/find_browser.ts";
 import type { Home } from "../host/home.ts";
 import type { Origin } from "../link/protocol.ts";
-import { withConfigGrants } from "./config_grants.ts";
 import { connectTo } from "./connect.ts";
 import { type Endpoint, findEndpoint, nameEndpoint } from "./endpoint.ts";
 import { Extensions } from "./extensions.ts";
@@ -121,7 +120,7 @@ export class Browsers {
       traits,
       deadline.signal,
     );
-    return this.#hold(route.personal ? withConfigGrants(route, this.home) : route);
+    return this.#hold(route);
   }
 
   /** Ends a route of the hub's own. */

@@ -1,5 +1,4 @@
 // A Chromium that the hub reaches over its browser-wide debugging connection: a pipe or a port.
-// It grants everything; ConfigGrants wraps it where the profile is someone's own.
 
 import { randomUUID } from "node:crypto";
 import { abortable } from "../base/deadline.ts";
@@ -8,7 +7,7 @@ import type { Transport } from "../base/transport.ts";
 import type { CdpEvent } from "../bidi/cdp.ts";
 import { Mapper } from "../bidi/mapper.ts";
 import { CdpConnection } from "./cdp_connection.ts";
-import { type Attachment, type OwnRoute, tabClosed, type TabInfo, type Traits } from "./route.ts";
+import { type Attachment, type OwnRoute, tabClosed, type TabFacts, type Traits } from "./route.ts";
 import { TabTable } from "./tab_table.ts";
 
 export interface BrowserLink {
@@ -63,14 +62,14 @@ export class CdpRoute implements OwnRoute {
     await this.link.stop();
   }
 
-  async listTabs(signal: AbortSignal): Promise<TabInfo[]> {
+  async peekTabs(signal: AbortSignal): Promise<TabFacts[]> {
     // Titles change without an event.
     const { targetInfos } = await abortable(this.#cdp.send("Target.getTargets"), signal);
     for (const { targetId, title, url } of targetInfos) Object.assign(this.#tabs.get(targetId) ?? {}, { title, url });
     return this.#tabs.entries().map(([, tab]) => tab);
   }
 
-  async describeTab(tab: string, signal: AbortSignal): Promise<TabInfo> {
+  async peekTab(tab: string, signal: AbortSignal): Promise<TabFacts> {
     const targetId = this.#tabs.keyOf(tab);
     if (!this.personal) return this.#tabs.get(targetId)!;
     const asking = this.#cdp.send("Target.getTargetInfo", { targetId }).catch(() => Promise.reject(tabClosed(tab)));

@@ -6,7 +6,6 @@ import { readConfig } from "../host/config.ts";
 import type { Home } from "../host/home.ts";
 import { bidiCapabilities, BidiRoute } from "./bidi_route.ts";
 import { CdpRoute } from "./cdp_route.ts";
-import { withConfigGrants } from "./config_grants.ts";
 import { type Endpoint, nameEndpoint, requestBelow } from "./endpoint.ts";
 import { keptLink } from "./keeper.ts";
 import { type OwnRoute, THROW_AWAY, type Traits } from "./route.ts";
@@ -36,14 +35,14 @@ export async function connectTo({ kind, url }: Endpoint, home: Home): Promise<Ow
   if (kind === "cdp") {
     const transport = await openWebSocket(url);
     const route = new CdpRoute({ transport, stop: () => Promise.resolve(transport.close()) }, traits);
-    return withConfigGrants(await started(route, route.start()), home);
+    return started(route, route.start());
   }
   const hasSession = /\/session\/./.test(url.pathname);
   const route = new BidiRoute(
     await keptLink({ url: url.href, farewell: hasSession ? undefined : "session.end" }),
     traits,
   );
-  return withConfigGrants(await started(route, route.start(hasSession, AbortSignal.timeout(START_MS))), home);
+  return started(route, route.start(hasSession, AbortSignal.timeout(START_MS)));
 }
 
 /** The server starts a new browser, which holds nothing of the person's. */

@@ -1,11 +1,15 @@
 // The route to the person's own browser. Grants live in the extension, which answers only for what they cover.
 
+import type { SiteRules } from "../access/grants.ts";
+import type { Answer, Question } from "../access/questions.ts";
 import { fromFailure } from "../base/errors.ts";
 import { chunked } from "../base/chunks.ts";
 import { Peer } from "../base/rpc.ts";
 import type { Transport } from "../base/transport.ts";
-import type { BrowserHubApi, ExtensionApi, Hello } from "./extension_protocol.ts";
-import type { Attachment, Route, TabInfo } from "./route.ts";
+import type { Home } from "../host/home.ts";
+import { saveRevoked } from "../host/revocations.ts";
+import type { BrowserHubApi, ExtensionApi, Granted, Hello } from "./extension_protocol.ts";
+import type { Activity, Attachment, Route, TabFacts } from "./route.ts";
 import { browserDisconnected } from "./web_socket.ts";
 
 export class ExtensionRoute implements Route {
@@ -18,13 +22,19 @@ export class ExtensionRoute implements Route {
   name = "";
   browserPid?: number;
   onPopup?: (tab: string, opener: string) => void;
+  onRevoke?: () => void;
+  #granted: Granted = { sites: {}, tabs: {}, revoked: [] };
   #peer: Peer<BrowserHubApi, ExtensionApi>;
   #channels = new Map<number, Transport>();
   #nextChannel = 1;
 
-  constructor(transport: Transport, onHello: (hello: Hello) => void) {
+  constructor(transport: Transport, private readonly home: Home, onHello: (hello: Hello) => void) {
     this.#peer = new Peer<BrowserHubApi, ExtensionApi>(chunked(transport), {
-      hello: onHello,
+      hello: (hello) => {
+        onHello(hello);
+        this.#take(hello.granted);
+      },
+      granted: (granted) => this.#take(granted),
       browserProcess: ({ pid }) => void (this.browserPid = pid),
       bidi: ({ channel, message }) => this.#channels.get(channel)?.onMessage?.(message),
       detached: ({ channel, failure }) => this.#endChannel(channel, failure && fromFailure(failure)),
@@ -35,12 +45,12 @@ export class ExtensionRoute implements Route {
     });
   }
 
-  listTabs(signal: AbortSignal): Promise<TabInfo[]> {
-    return this.#peer.call("listTabs", null, signal);
+  peekTabs(signal: AbortSignal): Promise<TabFacts[]> {
+    return this.#peer.call("peekTabs", null, signal);
   }
 
-  describeTab(tab: string, signal: AbortSignal): Promise<TabInfo> {
-    return this.#peer.call("describeTab", { tab }, signal);
+  peekTab(tab: string, signal: AbortSignal): Promise<TabFacts> {
+    return this.#peer.call("peekTab", { tab }, signal);
   }
 
   openTab(session: string, signal: AbortSignal): Promise<string> {
@@ -63,12 +73,17 @@ export class ExtensionRoute implements Route {
     return this.#peer.call("closeTab", { tab }, signal);
   }
 
-  isGranted(url: string, signal: AbortSignal): Promise<boolean> {
-    return this.#peer.call("isGranted", { url }, signal);
+  rules(tab = ""): SiteRules {
+    const { sites, tabs } = this.#granted;
+    return tabs[tab] ? { ...sites, ...tabs[tab] } : sites;
   }
 
-  requestGrant(url: string, session: string, signal: AbortSignal): Promise<void> {
-    return this.#peer.call("requestGrant", { url, session }, signal);
+  ask(question: Question, session: string, signal: AbortSignal): Promise<Answer | undefined> {
+    return this.#peer.call("ask", { question, session }, signal);
+  }
+
+  show(activity: Activity): void {
+    this.#peer.notify("show", activity);
   }
 
   async attach(tab: string, signal: AbortSignal): Promise<Attachment> {
@@ -83,6 +98,12 @@ export class ExtensionRoute implements Route {
     const { context } = await this.#peer.call("attach", { tab, channel }, signal);
     this.#channels.set(channel, transport);
     return { transport, context };
+  }
+
+  #take(granted: Granted): void {
+    if (granted.revoked.some((site) => !this.#granted.revoked.includes(site))) this.onRevoke?.();
+    this.#granted = granted;
+    if (this.profile) saveRevoked(this.home, this.profile, granted.revoked);
   }
 
   #endChannel(channel: number, reason?: Error): void {

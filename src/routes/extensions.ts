@@ -38,7 +38,7 @@ export class Extensions {
   constructor(private readonly home: Home) {}
 
   accept(transport: Transport): void {
-    const route: ExtensionRoute = new ExtensionRoute(transport, ({ protocol, name, profile, instance }) => {
+    const route: ExtensionRoute = new ExtensionRoute(transport, this.home, ({ protocol, name, profile, instance }) => {
       this.#sawOutdated = protocol !== EXTENSION_PROTOCOL;
       if (this.#sawOutdated) throw outdated();
       const taken = [...this.routes].filter((other) => other !== route).map((other) => other.name);

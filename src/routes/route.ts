@@ -1,17 +1,29 @@
 // A route lists, opens and closes the tabs of one browser, and gives a BiDi connection for one of them.
 
-import type { Grant } from "../access/grants.ts";
+import type { Grant, SiteRules } from "../access/grants.ts";
+import type { Answer, Question } from "../access/questions.ts";
 import { TabwireError } from "../base/errors.ts";
 import type { Transport } from "../base/transport.ts";
 
-export interface TabInfo {
+export interface TabFacts {
   /** Such as `t3`. It is never used again while the browser runs. */
   id: string;
   title: string;
   url: string;
-  grant: Grant;
   /** When the person shared the tab. Tabs that tabwire opened have no such time. */
   sharedAt?: number;
+}
+
+/** A tab that the gate has let through. */
+export interface TabInfo extends TabFacts {
+  grant: Grant;
+}
+
+/** What the person's control panel shows. */
+export interface Activity {
+  /** Sessions by the tabs that they hold. */
+  holders: Record<string, string>;
+  action?: { session: string; text: string; ok: boolean };
 }
 
 export interface Attachment {
@@ -37,10 +49,12 @@ export interface Route extends Traits {
   readonly mapped: boolean;
   readonly closed: Promise<void>;
   onPopup?: (tab: string, opener: string) => void;
-  /** Only those that tabwire may see. Where a title costs a script, only `wanted` tabs get theirs. */
-  listTabs(signal: AbortSignal, wanted?: (tab: TabInfo) => boolean): Promise<TabInfo[]>;
-  /** Fails with the reason when the tab is closed or out of sight. */
-  describeTab(tab: string, signal: AbortSignal): Promise<TabInfo>;
+  /** The person has taken a grant back. */
+  onRevoke?: () => void;
+  /** For the gate alone: granted or not. Where a title costs a script, only `wanted` tabs get theirs. */
+  peekTabs(signal: AbortSignal, wanted: (tab: TabFacts) => boolean): Promise<TabFacts[]>;
+  /** For the gate alone. Fails when the tab is closed. */
+  peekTab(tab: string, signal: AbortSignal): Promise<TabFacts>;
   /** Opens a blank tab, in the background where someone is watching. */
   openTab(session: string, signal: AbortSignal): Promise<string>;
   closeTab(tab: string, signal: AbortSignal): Promise<void>;
@@ -53,10 +67,11 @@ export interface Route extends Traits {
   rename?(name: string, signal: AbortSignal): Promise<void>;
   /** A route that can, asks `mayShow` about each top-level document before it passes anything of it on. */
   attach(tab: string, signal: AbortSignal, mayShow?: (url: string) => boolean): Promise<Attachment>;
-  /** Whether tabwire may open this URL without asking. Without this method, it always may. */
-  isGranted?(url: string, signal: AbortSignal): Promise<boolean>;
-  /** Asks the person, and fails unless they grant the URL's site. */
-  requestGrant?(url: string, session: string, signal: AbortSignal): Promise<void>;
+  /** Where the browser holds the grants itself: those in force, for one tab or for any. */
+  rules?(tab?: string): SiteRules;
+  /** Resolves to nothing when the person closes the question. */
+  ask?(question: Question, session: string, signal: AbortSignal): Promise<Answer | undefined>;
+  show?(activity: Activity): void;
 }
 
 /** A route that the hub made itself, and must end. */
@@ -83,6 +98,6 @@ export function tabOffLimits(tab: string, hint: string): TabwireError {
   return new TabwireError(
     "not_granted",
     `Tab ${tab} is on a site that is not granted.`,
-    `${hint}, or \`tabwire open\` a granted site.`,
+    `${hint}, \`tabwire handoff\` it for a login, or \`tabwire open\` a granted site.`,
   );
 }

@@ -1,20 +1,20 @@
 // The open tabs of a browser that the hub reaches directly, by the browser's own ids and by ours.
 
-import { ACTIVATION_MS, tabClosed, type TabInfo } from "./route.ts";
+import { ACTIVATION_MS, tabClosed, type TabFacts } from "./route.ts";
 
 export class TabTable {
-  #tabs = new Map<string, TabInfo>();
+  #tabs = new Map<string, TabFacts>();
   #next = 1;
   #lastInput?: { tab: string; at: number };
 
   /** `own` is false for tabs that are someone else's until tabwire is seen to have opened them. */
   constructor(private readonly own: boolean) {}
 
-  entries(): [string, TabInfo][] {
+  entries(): [string, TabFacts][] {
     return [...this.#tabs];
   }
 
-  get(key: string): TabInfo | undefined {
+  get(key: string): TabFacts | undefined {
     return this.#tabs.get(key);
   }
 
@@ -23,9 +23,9 @@ export class TabTable {
     throw tabClosed(tab);
   }
 
-  add(key: string, url: string, title = ""): TabInfo {
+  add(key: string, url: string, title = ""): TabFacts {
     if (!this.#tabs.has(key)) {
-      this.#tabs.set(key, { id: `t${this.#next++}`, url, title, grant: "full", sharedAt: this.own ? undefined : 0 });
+      this.#tabs.set(key, { id: `t${this.#next++}`, url, title, sharedAt: this.own ? undefined : 0 });
     }
     return this.#tabs.get(key)!;
   }

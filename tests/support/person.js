@@ -102,21 +102,36 @@ export class Person {
     await popup.close();
   }
 
-  share(page, grant) {
+  /** `reach` is tab, site or always. `asking` says whether consequential steps wait for the person. */
+  share(page, grant, { reach, asking = true } = {}) {
     return this.inPopup(page, async (popup) => {
       if (grant) await popup.click(grant);
-      if (await popup.evaluate("!document.querySelector('#start').hidden")) await popup.click("Share this tab");
+      if (reach) await popup.choose("[name=reach]", reach);
+      if (asking !== await popup.evaluate("document.querySelector('[name=ask]').checked")) {
+        await popup.click("Ask before");
+      }
+      if (await popup.evaluate("document.querySelector('#start') !== null")) await popup.click("Share this tab");
       await popup.waitFor("document.body.innerText.includes('Stop sharing')");
     });
   }
 
+  /** Turns a granted site's approvals off, from a tab that is closed again. */
+  async stopAsking(site) {
+    const tab = await this.openTab(`${site}/reply`);
+    await this.share(tab, undefined, { asking: false });
+    await tab.close();
+  }
+
+  /** Resolves to what the page showed. */
   async answerConsent(answer) {
     const consent = await this.find("/consent.html");
+    const shown = await consent.text();
     await consent.click(answer);
     await until(
       "the consent page to close",
       async () => !(await this.targets()).some(({ targetId }) => targetId === consent.targetId),
     );
+    return shown;
   }
 
   async quit() {
@@ -163,7 +178,7 @@ class Page {
   /** Clicks the button, link or label whose text starts with `text`, once the page is drawn and takes input. */
   async click(text) {
     const point = await this.waitFor(`(async () => {
-      const element = [...document.querySelectorAll("button, a, label")]
+      const element = [...document.querySelectorAll("button, a, label, summary")]
         .find((element) => element.checkVisibility() && element.textContent.trim().startsWith(${JSON.stringify(text)}));
       if (!element || document.readyState !== "complete") return false;
       element.scrollIntoView({ block: "nearest" });
@@ -183,6 +198,25 @@ class Page {
   async enter(label, text) {
     await this.click(label);
     await this.attached((send) => send("Input.insertText", { text }));
+  }
+
+  /** Chooses in a list by the arrow keys. */
+  async choose(selector, value) {
+    const list = `document.querySelector(${JSON.stringify(selector)})`;
+    await this.evaluate(`${list}.focus()`);
+    await this.press("Home", 36);
+    while (await this.evaluate(`${list}.value`) !== value) await this.press("ArrowDown", 40);
+  }
+
+  press(key, windowsVirtualKeyCode, text) {
+    return this.attached(async (send) => {
+      await send("Input.dispatchKeyEvent", { type: "keyDown", key, windowsVirtualKeyCode, text });
+      await send("Input.dispatchKeyEvent", { type: "keyUp", key, windowsVirtualKeyCode }).catch(() => {});
+    });
+  }
+
+  text() {
+    return this.waitFor("document.querySelector('button') && document.body.innerText");
   }
 
   screenshot() {

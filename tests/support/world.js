@@ -91,7 +91,7 @@ export class World {
     assert.deepEqual(this.server.records.splice(0), expected);
   }
 
-  /** Gives the default session a browser: a launched one, or the person's with the fixture sites granted in full. */
+  /** Gives the default session a browser: a launched one, or the person's with the fixture sites granted in full and unasked. */
   async useBrowser(route, preferences) {
     if (route === "launch") {
       return void Object.assign(this.env, { TABWIRE_LAUNCH: "chromium", TABWIRE_EXECUTABLE_PATH: CHROMIUM });
@@ -104,6 +104,7 @@ export class World {
       const opening = this.ok("open", `${site}/pages/plain.html`);
       await this.person.answerConsent("Full");
       await opening;
+      await this.person.stopAsking(site);
     }
   }
 

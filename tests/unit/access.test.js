@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { allowedGrant } from "../../src/access/grants.ts";
+import { ruleFor } from "../../src/access/grants.ts";
 import { Masker } from "../../src/access/mask.ts";
 import { isSecretName } from "../../src/access/secret_names.ts";
 
@@ -76,7 +76,7 @@ Deno.test("sites match by origin or subdomain, never by prefix", () => {
     "https://wiki.eu.corp.example/": "read",
     "https://admin.corp.example/": "full",
   };
-  for (const [url, grant] of Object.entries(grants)) assert.equal(allowedGrant(allow, url), grant);
+  for (const [url, grant] of Object.entries(grants)) assert.equal(ruleFor(allow, url), grant);
   const strangers = [
     "https://shop.example.evil.example",
     "https://shop.example@evil.example",
@@ -86,5 +86,5 @@ Deno.test("sites match by origin or subdomain, never by prefix", () => {
     "https://evilcorp.example",
     "blob:https://shop.example/1",
   ];
-  for (const url of strangers) assert.equal(allowedGrant(allow, url), undefined, url);
+  for (const url of strangers) assert.equal(ruleFor(allow, url), undefined, url);
 });
