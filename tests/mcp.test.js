@@ -160,7 +160,10 @@ worldTest("with no browser the server starts, lists few and honest tools, and sa
   const tools = await mcp.tools();
   assert.ok(countTokens(JSON.stringify(tools) + mcp.client.getInstructions()) <= 2000);
   const marked = (hint) => tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name).join(" ");
-  assert.equal(marked("readOnlyHint"), "snapshot read get screenshot wait scroll tab more");
+  assert.equal(
+    marked("readOnlyHint"),
+    "snapshot read get screenshot wait scroll tab list_sessions get_session get_failures get_ai_brief more",
+  );
   assert.equal(marked("destructiveHint"), "click fill select press dialog history");
   assert.ok(!existsSync(world.home));
   await mcp.fails(/No browser is connected.*tabwire setup/, "snapshot");

@@ -28,9 +28,10 @@ export class Deeds {
   lastTab?: string;
   #inputAt = 0;
   /** The text that is being typed. It is written when something else happens. */
-  #typing?: { step: StepEntry; secret?: string; silent: boolean };
+  #typing?: { step: StepEntry; secret?: string };
   /** The tabs whose page has asked for the next document itself. */
   #leaving = new Set<string>();
+  #urls = new Map<string, string>();
 
   constructor(private readonly session: Session, private readonly route: Route) {}
 
@@ -39,10 +40,12 @@ export class Deeds {
   }
 
   take(tab: Tab, { at, action, element, values }: Deed, frames: (Locator | undefined)[]): void {
+    if (this.#isCommanded(tab, at)) return;
     if (action === "leave" || action === "move") {
       if (frames.length > 0) return;
       if (action === "leave") return void this.#leaving.add(tab.id);
-      return this.write(tab, { kind: "page", at, tab: tab.id, url: this.#journalOf(tab).url = values![0] });
+      this.#urls.set(tab.id, values![0]);
+      return this.write(tab, { kind: "page", at, tab: tab.id, url: values![0] });
     }
     if (action !== "fill") this.#inputAt = Date.now();
     const { target } = toAimed([...frames, element!.locator]);
@@ -57,13 +60,19 @@ export class Deeds {
       : `${VERBS[action]} ${name}`;
     if (action !== "fill") return this.#step(tab, { at, action, text, target, values });
 
-    const same = this.#typing?.step.tab === tab.id && JSON.stringify(this.#typing.step.target) === JSON.stringify(target);
+    const same = this.#typing?.step.tab === tab.id &&
+      JSON.stringify(this.#typing.step.target) === JSON.stringify(target);
     if (!same) this.flush();
     const hidden = element!.locator.secret;
     this.#typing = {
-      step: this.#toStep(tab, { at: this.#typing?.step.at ?? at, action, text, target, values: hidden ? [MASK] : values }),
+      step: this.#toStep(tab, {
+        at: this.#typing?.step.at ?? at,
+        action,
+        text,
+        target,
+        values: hidden ? [MASK] : values,
+      }),
       secret: hidden ? values![0] : undefined,
-      silent: tab.handedOver || this.#journalOf(tab).hadInputAt(at),
     };
   }
 
@@ -77,7 +86,8 @@ export class Deeds {
       const text = `${/^(restored|back_forward)$/.test(how) ? "went back or forward to" : "opened"} ${url}`;
       this.#step(tab, { at, action: "open", text, values: [url] });
     }
-    this.write(tab, { kind: "page", at: at + 1, tab: tab.id, url, title });
+    this.#urls.set(tab.id, url);
+    if (!this.#isCommanded(tab, at)) this.write(tab, { kind: "page", at: at + 1, tab: tab.id, url, title });
   }
 
   answer(tab: Tab, dialog: { type: string; message: string; accepted: boolean; userText?: string }): void {
@@ -91,11 +101,11 @@ export class Deeds {
   }
 
   flush(): void {
-    const { step, secret, silent } = this.#typing ?? {};
+    const { step, secret } = this.#typing ?? {};
     this.#typing = undefined;
     // Only now, or each of its beginnings would be learnt too.
     if (secret) this.session.masker.learn(secret);
-    if (step && !silent) this.session.journal.write(this.route, [step]);
+    if (step) this.session.journal.write(this.route, [step]);
   }
 
   write(tab: Tab, entry: Entry): void {
@@ -104,15 +114,16 @@ export class Deeds {
   }
 
   #step(tab: Tab, told: Told): void {
-    if (!this.#journalOf(tab).hadInputAt(told.at)) this.write(tab, this.#toStep(tab, told));
+    if (!this.#isCommanded(tab, told.at)) this.write(tab, this.#toStep(tab, told));
   }
 
   #toStep(tab: Tab, told: Told): StepEntry {
     this.lastTab = tab.id;
-    return { kind: "step", by: "person", tab: tab.id, url: this.#journalOf(tab).url, ...told };
+    return { kind: "step", by: "person", tab: tab.id, url: this.#urls.get(tab.id), ...told };
   }
 
-  #journalOf(tab: Tab): TabJournal {
-    return TabJournal.of(tab, this.session);
+  /** A command's input is journaled by the command, and what is done during a hand-off not at all. */
+  #isCommanded(tab: Tab, at: number): boolean {
+    return TabJournal.of(tab, this.session).hadInputAt(at);
   }
 }

@@ -7,9 +7,9 @@ import type { Locator } from "../page/locator.ts";
 import type { Deed } from "../page/recording.ts";
 import type { Deeds } from "./deeds.ts";
 import { askAll, Frame, type Place, steadily } from "./frame.ts";
+import { Person } from "./person.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
-import { TabJournal } from "./tab_journal.ts";
 import { locateFrames } from "./trail.ts";
 import type { Work } from "./work.ts";
 
@@ -46,8 +46,15 @@ export class RecordedTab {
     return this.#shown.filter(({ fetching }) => fetching).map(({ url }) => url);
   }
 
+  /** Any call would attach again to a tab that the person has taken over. */
+  get #isPaused(): boolean {
+    return this.#stopped || this.tab.handedOver;
+  }
+
   work(deadline: Deadline): Work {
-    return { session: this.session, tab: this.tab, deadline, grant: "read", reveal: false };
+    const { session, tab } = this;
+    const person = new Person(tab.route, session, { notice: ignore, ask: () => Promise.resolve(null) }, deadline);
+    return { session, tab, deadline, person, needs: "read", reveal: false };
   }
 
   /** Resolves when it is stopped, or the tab is gone. */
@@ -57,34 +64,33 @@ export class RecordedTab {
     tab.observers.add(observer);
     for (let away = false; !this.#stopped;) {
       this.#prompted = false;
-      const error = await this.look().then(ignore, async (error) => {
-        // The route knows best why a tab cannot be reached.
-        return await tab.route.describeTab(tab.id, AbortSignal.timeout(LOOK_MS)).then(() => error.message, (why) => why);
-      });
+      const failed = await this.look().then(() => false, () => true);
+      // The gate knows best why a tab cannot be reached.
+      const error = failed && await tab.gate.describeTab(tab.id, AbortSignal.timeout(LOOK_MS)).catch((why) => why);
       if (hasCode(error, "no_tab", "no_browser")) break;
       if (hasCode(error, "not_granted") && !away) {
         this.deeds.write(tab, { kind: "gap", at: Date.now(), text: "What happened on a site that is not granted." });
       }
       away = hasCode(error, "not_granted");
-      if (this.#prompted && !error) continue;
-      await new Promise<void>((resolve) => setTimeout(this.#wake = resolve, error ? LOOK_EVERY_MS / 4 : LOOK_EVERY_MS));
+      if (this.#stopped || (this.#prompted && !failed)) continue;
+      await new Promise<void>((resolve) =>
+        setTimeout(this.#wake = resolve, failed ? LOOK_EVERY_MS / 4 : LOOK_EVERY_MS)
+      );
     }
     tab.observers.delete(observer);
   }
 
   async look(): Promise<void> {
-    const { tab, session } = this;
+    const { tab } = this;
     const deadline = new Deadline(LOOK_MS);
     const work = this.work(deadline);
     try {
-      const journal = TabJournal.of(tab, session);
       const answers = await steadily(work, async () => {
-        if (this.#stopped) return [];
+        if (this.#isPaused) return [];
         return askAll(await Frame.top(work), (frame) => frame.call("startRecording"));
       });
-      if (this.#stopped) return;
+      if (answers.length === 0 || this.#isPaused) return;
       const [{ frame: { place: { document: top } }, answer: arrival }] = answers;
-      journal.url = arrival.url;
       if (top !== this.#top) {
         const how = this.#top === undefined ? "first" : this.#documents.has(top!) ? "restored" : arrival.how;
         this.deeds.arrive(tab, { ...arrival, how });
@@ -97,9 +103,10 @@ export class RecordedTab {
   }
 
   async stop(): Promise<void> {
+    const listening = this.#isPaused ? [] : this.#shown;
     this.#stopped = true;
     const deadline = new Deadline(STOP_MS);
-    await Promise.all(this.#shown.map(async (document) => {
+    await Promise.all(listening.map(async (document) => {
       const rest = await new Frame(this.work(deadline), document.place).call("stopRecording").catch(() => []);
       this.#take(document, rest);
     }));
@@ -125,7 +132,7 @@ export class RecordedTab {
     endless.dispose();
     const frame = new Frame(this.work(endless), document.place);
     const ask = async (anew: boolean): Promise<void> => {
-      for (; !this.#stopped; anew = false) {
+      for (; !this.#isPaused; anew = false) {
         this.#take(document, await frame.call("nextDeeds", { after: document.after, anew }));
       }
     };

@@ -2,14 +2,16 @@
 
 import { Buffer } from "node:buffer";
 import { Deadline, sleep } from "../base/deadline.ts";
-import { hasCode, ignore } from "../base/errors.ts";
+import { hasCode, ignore, TabwireError } from "../base/errors.ts";
+import { readConfig } from "../host/config.ts";
+import { ACTIVATION_MS, type Route } from "../routes/route.ts";
 import { screenshot } from "./capture.ts";
 import { Deeds } from "./deeds.ts";
 import { RecordedTab } from "./recorded_tab.ts";
-import type { Route } from "../routes/route.ts";
 import type { Session } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Tab } from "./tab.ts";
+import { TabJournal } from "./tab_journal.ts";
 
 /** A recording that was forgotten ends by itself. */
 const MAX_MS = 4 * 60 * 60_000;
@@ -19,6 +21,11 @@ const TAB_POLL_MS = 1000;
 const PICTURE_DELAY_MS = 300;
 const PICTURE_MS = 3000;
 const PICTURED_FAILURES = 10;
+
+export function requireIdle({ name, recording }: Session): void {
+  if (!recording) return;
+  throw new TabwireError("failed", `Session "${name}" is recording already.`, "Run `tabwire record stop` first.");
+}
 
 export class Recording {
   #tabs = new Map<string, RecordedTab>();
@@ -31,8 +38,10 @@ export class Recording {
     this.#deeds = new Deeds(session, route);
   }
 
-  /** The person has agreed, and the session's journal has begun. Resolves once the tab's documents are listening. */
-  static async start(sessions: Sessions, session: Session, route: Route, id: string): Promise<void> {
+  /** The person has agreed. Begins a journal, and resolves once the tab's documents are listening. */
+  static async start(sessions: Sessions, session: Session, route: Route, id: string, title?: string): Promise<void> {
+    requireIdle(session);
+    session.journal.begin(route, title);
     const recording = session.recording = new Recording(sessions, session, route);
     session.journal.beforeFailures = () => recording.#deeds.flush();
     try {
@@ -81,7 +90,8 @@ export class Recording {
     const { sessions, session, route } = this;
     const show = (): void => route.showRecording?.(session.name, [...this.#tabs.keys()]);
     return new Promise((resolve, reject) => {
-      sessions.holders(route).using(session, id, TAB_POLL_MS, async (tab) => {
+      sessions.holders(route).using(session, id, readConfig(sessions.home).idleDetachMinutes * 60_000, async (tab) => {
+        TabJournal.of(tab, session).listenFrom(Date.now() - (origin === "popup" ? ACTIVATION_MS : 0));
         const recorded = new RecordedTab(session, tab, this.#deeds);
         this.#tabs.set(id, recorded);
         show();
@@ -97,7 +107,9 @@ export class Recording {
   }
 
   async #listTabs(): Promise<string[]> {
-    return (await this.route.listTabs(AbortSignal.timeout(PICTURE_MS), () => false)).map(({ id }) => id);
+    return (await this.sessions.holders(this.route).gate.listTabs(AbortSignal.timeout(PICTURE_MS), false)).map((
+      { id },
+    ) => id);
   }
 
   /** A granted tab that turns up right after a click is taken for its popup. Not every route names openers. */
@@ -111,7 +123,9 @@ export class Recording {
         !known.includes(id) && !this.#tabs.has(id) && (holders.holderOf(id) ?? this.session) === this.session
       );
       [known, listedAt] = [listed, Date.now()];
-      if (this.#deeds.mayOpenPopup && !this.#stopping) { for (const id of popups) this.#add(id, "popup").catch(ignore); }
+      if (this.#deeds.mayOpenPopup && !this.#stopping) {
+        for (const id of popups) this.#add(id, "popup").catch(ignore);
+      }
     }
   }
 
@@ -121,7 +135,7 @@ export class Recording {
     const deadline = new Deadline(PICTURE_MS);
     const settings = { full: false, annotate: false, format: "jpeg", quality: 70, maxSide: Infinity } as const;
     try {
-      const { url } = await this.route.describeTab(tab.id, deadline.signal);
+      const { url } = await tab.gate.describeTab(tab.id, deadline.signal);
       const { base64 } = await tab.queued(deadline, () => screenshot(recorded.work(deadline), settings));
       if (!tab.handedOver) this.session.journal.addPicture(() => Buffer.from(base64, "base64"), "jpeg", url);
     } catch (error) {

@@ -1,7 +1,6 @@
 // Passes a tab's failed requests and errors to the journal of the session that used it last.
 
 import { siteOf } from "../access/grants.ts";
-import { ignore } from "../base/errors.ts";
 import type { Event, Plain } from "../bidi/protocol.ts";
 import type { FailureEntry } from "../journal/format.ts";
 import type { FailedRequest } from "./requests.ts";
@@ -13,8 +12,8 @@ const REMEMBERED_SPANS = 8;
 const MAX_TEXT_CHARS = 8000;
 
 export class TabJournal {
-  /** The top document's. */
-  url = "";
+  /** A browser tells of old console messages again at each attachment. */
+  #since = 0;
   /** When commands were sending input, so that a recording does not take it for the person's. */
   #spans: { from: number; to: number }[] = [];
   #lastFailure?: FailedRequest;
@@ -31,6 +30,12 @@ export class TabJournal {
     return journal;
   }
 
+  /** What the tab logged before that time, while it was not attached, is left out. */
+  listenFrom(time: number): void {
+    const { log, records: { gaps } } = this.tab;
+    if (!log.top || (gaps.length > 0 && !gaps.at(-1)!.to)) this.#since = time;
+  }
+
   /** The caller sets its end. */
   beginInput(): { to: number } {
     const span = { from: Date.now(), to: Infinity };
@@ -43,11 +48,10 @@ export class TabJournal {
   }
 
   #receive(event: Plain<Event>): void {
-    const { log } = this.tab;
-    if (event.method === "browsingContext.navigationCommitted" && event.params.context === log.top) {
-      this.url = event.params.url;
-    } else if (event.method === "log.entryAdded" && event.params.level === "error") {
+    const { log, records } = this.tab;
+    if (event.method === "log.entryAdded" && event.params.level === "error") {
       const { type, text, timestamp, stackTrace } = event.params;
+      if (timestamp < Math.max(this.#since, Date.parse(records.gaps.at(-1)?.from ?? "") || 0)) return;
       const { url, lineNumber = 0 } = stackTrace?.callFrames[0] ?? {};
       this.#add(timestamp, Date.now(), {
         type: type === "javascript" ? "page" : "console",
@@ -64,15 +68,13 @@ export class TabJournal {
   }
 
   #addRequest({ method, url, status, error }: FailedRequest, id: string): void {
-    const { log, route } = this.tab;
+    const { log, gate } = this.tab;
     const { type, frame, at, wallTime } = log.requests.get(id)!;
+    // The tab is then on its way to that address, and may be leaving the granted sites.
+    const page = type === "Document" && frame === log.top ? url : undefined;
+    if (page && !gate.grantFor(page, this.tab.id)) return;
     const sentAt = Date.now() - (performance.now() - at);
-    const add = (page?: string): void =>
-      this.#add(wallTime, sentAt, { type: "request", method, url, status, message: error }, page);
-    if (type !== "Document" || frame !== log.top) return add();
-    // The tab is on its way to that address, and may be leaving the granted sites.
-    if (!route.isGranted) return add(url);
-    route.isGranted(url, AbortSignal.timeout(5000)).then((granted) => granted && add(url), ignore);
+    this.#add(wallTime, sentAt, { type: "request", method, url, status, message: error }, page);
   }
 
   /** A person's steps are timed by the browser's clock and a command's by the hub's, which may be another. */
@@ -80,7 +82,7 @@ export class TabJournal {
     browserTime: number,
     hubTime: number,
     { message, url, ...facts }: Omit<FailureEntry, "kind" | "at" | "tab" | "count">,
-    page = this.url,
+    page = this.tab.frames.urlOf(this.tab.log.top),
   ): void {
     if (this.tab.handedOver) return;
     const { journal, recording } = this.session;

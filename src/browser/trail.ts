@@ -14,7 +14,8 @@ import type { Work } from "./work.ts";
 export interface Move {
   at: number;
   guard?: Plan["guard"];
-  /** Of each frame on the way, and last of the element. */
+  /** Each frame's element on the way, and last the target; and their locators, as their documents answer. */
+  elements: number[];
   locators: (Locator | undefined)[];
   /** Set once it has succeeded. */
   summary?: string;
@@ -47,41 +48,45 @@ export class Trail {
   aside?: Promise<Aimed>;
   #span?: { to: number };
 
-  /** `named` is a target that gets no input, such as an expectation's. It is looked up alongside the command. */
-  constructor(private readonly acts: boolean, private readonly named?: string) {}
+  /**
+   * `moving` says that the command changes the tab although it needs only the Read grant.
+   * `named` is a target that gets no input, such as an expectation's. It is looked up alongside the command.
+   */
+  constructor(private readonly moving: boolean, private readonly named?: string) {}
 
-  /** `url` is the route's word on the tab, which only a personal one keeps current. */
-  enter(work: Work, url: string): Work {
-    const { session, tab } = this.work = work;
-    const journal = TabJournal.of(tab, session);
-    if (tab.route.personal || !journal.url) journal.url = url;
-    this.url = tab.route.personal ? url : session.told.get(tab.id)?.url ?? journal.url;
-    this.at = Date.now();
-    session.journal.dropGathered();
+  /** The command's turn on a tab has come. */
+  enter(work: Work): Work {
+    const journal = TabJournal.of(work.tab, work.session);
+    journal.listenFrom(this.at = Date.now());
+    work.session.journal.dropGathered();
     this.leave();
-    if (this.acts) this.#span = journal.beginInput();
-    if (this.named !== undefined) this.aside = aimAt(work, this.named).catch(() => ({}));
-    return work;
+    if (this.moving || work.needs !== "read") this.#span = journal.beginInput();
+    return this.work = { ...work, trail: this };
+  }
+
+  /** The tab's site is granted. `url` is the route's word, which only a personal one keeps current. */
+  admit(url: string): void {
+    const { session, tab } = this.work!;
+    this.url = tab.route.personal ? url : session.told.get(tab.id)?.url ?? url;
+    if (this.named !== undefined) this.aside = aimAt(this.work!, this.named).catch(() => ({}));
   }
 
   leave(): void {
     if (this.#span) this.#span.to = Date.now();
   }
 
-  /** Returns the move, and for each of the target's frames the element there whose locator it needs. */
-  begin({ guard, target }: Plan, lineage: Frame[]): { move: Move; elements: number[] } {
+  /** `lineage` holds the target's frame and those around it, outermost first. */
+  begin({ guard, target }: Plan, lineage: Frame[]): Move {
     // The page shifted, and this is the same move again.
     if (this.moves.at(-1)?.summary === undefined) this.moves.pop();
-    const elements = lineage.map((_, index) => lineage[index + 1]?.place.outer!.element ?? target!.identity.id);
-    const move = { at: Date.now(), guard, locators: elements.map(() => undefined) };
-    this.moves.push(move);
-    return { move, elements };
+    const elements = target ? [...lineage.slice(1).map(({ place }) => place.outer!.element), target.identity.id] : [];
+    this.moves.push({ at: Date.now(), guard, elements, locators: elements.map(ignore) });
+    return this.moves.at(-1)!;
   }
 
-  done(step: Step): Step {
+  done({ summary }: Step): void {
     const move = this.moves.at(-1);
-    if (move) move.summary ??= step.summary;
-    return step;
+    if (move) move.summary ??= summary;
   }
 }
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { flag } from "./arguments.ts";
 import { defineFrontCommand } from "./command.ts";
 
-export const TOOL_SETS = ["input", "checks", "files", "inspect", "script"] as const;
+export const TOOL_SETS = ["input", "checks", "files", "inspect", "script", "record"] as const;
 
 const keepGoing = flag("go on after a failure, and exit with the code of the first");
 
@@ -12,6 +12,8 @@ const tools = z.string().toLowerCase().refine(
   (list) => list.split(",").every((name) => ["all", ...TOOL_SETS].includes(name.trim())),
   `the sets are ${TOOL_SETS.join(", ")} and all`,
 ).optional().describe(`more tools, by set, with commas between: ${TOOL_SETS.join(", ")} or all`);
+
+const journalOnly = flag("offer only the four tools that read journals");
 
 export const FRONTS = {
   batch: defineFrontCommand({
@@ -47,8 +49,8 @@ export const FRONTS = {
   mcp: defineFrontCommand({
     name: "mcp",
     summary: "serve MCP on standard input and output",
-    examples: ["mcp", "mcp --read-only", "mcp --tools files,inspect"],
-    args: z.object({ tools }),
+    examples: ["mcp", "mcp --read-only", "mcp --tools files,inspect", "mcp --journal-only"],
+    args: z.object({ tools, journalOnly }),
     positionals: [],
   }),
   mcpConfig: defineFrontCommand({
@@ -61,6 +63,7 @@ export const FRONTS = {
       ),
       side: z.enum(["windows", "linux"]).optional().describe("under WSL, where the client runs"),
       tools,
+      journalOnly,
     }),
     positionals: ["client"],
   }),

@@ -19,7 +19,12 @@ type Kept = Pick<StepEntry, "action" | "values" | "not">;
 
 const LOOKS = /^(scroll|scrollintoview|highlight|screenshot)$/;
 /** These are steps although they send no input. Nothing of their arguments is kept: it may be a credential. */
-const OPAQUE = /^(eval|cookies (set|clear)|network (un)?route|tab close)$/;
+const OPAQUE = /^(eval|cookies (set|clear)|network (un)?route|tab close|handoff)$/;
+const DID: Record<string, string> = {
+  screenshot: "took a screenshot",
+  handoff: "handed the tab to the person, and got it back",
+  eval: "ran a script",
+};
 const SAID = /^\s*- (?:alert|status)\b[^:]*: (.+)/;
 
 function isJudging(name: string): boolean {
@@ -39,7 +44,9 @@ function keptOf(name: string, args: Args, index: number, move?: Move): Kept {
       return { action: "open", values: [parseUrl(args.url)] };
     case "click":
     case "download":
-      return { action: args.newTab || args.button === "middle" ? "other" : args.button === "right" ? "rightclick" : "click" };
+      return {
+        action: args.newTab || args.button === "middle" ? "other" : args.button === "right" ? "rightclick" : "click",
+      };
     case "fill":
       return { action: "fill", values: textIn(args, index) };
     case "type":
@@ -82,7 +89,7 @@ function namedBy(name: string, { target, selector, to, in: within }: Args): stri
 }
 
 export function trailFor({ name }: { name: string }, args: Args): Trail {
-  return new Trail(!isJudging(name), namedBy(name, args));
+  return new Trail(/^(open|tab new|handoff)$/.test(name), namedBy(name, args));
 }
 
 /** Writes what a command did, before its reply leaves. `outcome` holds its data or its failure. */
@@ -91,19 +98,22 @@ export async function journalCommand(
   args: Args,
   { data, failure }: { data?: unknown; failure?: Failure },
 ): Promise<void> {
-  const { trail, session, session: { journal }, command: { name }, caller, options } = context;
+  const { trail, session, session: { journal }, command: { name }, caller, options, sessions } = context;
   trail.leave();
-  const route = session.route;
+  const { route } = session;
   const report = typeof (data as Report)?.action === "string" ? data as Report : undefined;
   const isStep = report || isJudging(name) || OPAQUE.test(name) || name === "screenshot" ||
     (failure && (context.command.grant !== "read" || /^(open|tab new)$/.test(name)));
-  if (!isStep || !route || failure?.code === "usage" || trail.work?.tab.handedOver) return;
+  if (!isStep || !route || failure?.code === "usage") return;
+  if (sessions.holders(route).gate.handedOver.has(session.tab ?? "")) return;
 
   const entries: Entry[] = options.reveal
     ? [stepOf(context, { action: "other", text: `ran ${name} with --reveal${failure ? ", which failed" : ""}` })]
     : stepsOf(context, args, data, failure, await trail.aside ?? {});
   const [at, tab] = [Date.now(), trail.work?.tab.id];
-  if (report?.navigated && !options.reveal) entries.push({ kind: "page", at, tab: tab!, url: report.url, title: report.title });
+  if (report?.navigated && !options.reveal) {
+    entries.push({ kind: "page", at, tab: tab!, url: report.url, title: report.title });
+  }
   for (const { tabId } of report?.tabs ?? []) entries.push({ kind: "popup", at, tab: tabId });
   session.recording?.flush();
   // What follows `record stop` to judge or show its outcome belongs to that recording.
@@ -143,7 +153,7 @@ function stepsOf(context: Context, args: Args, data: unknown, failure: Failure |
     const kept = keptOf(name, args, 0);
     if (kept.action === "accept") kept.values = promptAnswer(session, action!.replace(/"$/, ""), args.text);
     const text = kept.action === "open" ? `opened ${kept.values![0]}` : action;
-    steps.push(stepOf(context, { ...kept, text: text ?? (name === "screenshot" ? "took a screenshot" : `ran ${name}`) }));
+    steps.push(stepOf(context, { ...kept, text: text ?? DID[name] ?? `ran ${name}` }));
   }
   const said = navigated ? [] : lines.flatMap((line) => SAID.exec(line)?.[1] ?? []).slice(0, 3);
   if (said.length > 0) steps.at(-1)!.said = said;
@@ -169,12 +179,20 @@ function judgementOf(context: Context, kept: Kept, { target, secret }: Aimed, fa
   if (kept.action === "look" || !judged) return stepOf(context, { action: "look", text: `ran ${name}`, error });
   const values = secret && kept.action !== "expect state" ? [MASK] : kept.values!;
   const what = `${kept.not ? "not " : ""}${kept.action.replace("expect", "the")} ${quote(values[0], 120)}`;
-  const where = target && ("selector" in target ? quote(target.selector, 80) : `${target.role ?? "element"}${
-    target.name ? ` ${quote(target.name)}` : ""
-  }`);
+  const where = target &&
+    ("selector" in target
+      ? quote(target.selector, 80)
+      : `${target.role ?? "element"}${target.name ? ` ${quote(target.name)}` : ""}`);
   // An element that cannot be found again must not turn into the whole page.
   const action = trail.aside && !target ? "other" : kept.action;
-  return stepOf(context, { ...kept, action, values, target, text: `expected ${what}${where ? ` of ${where}` : ""}`, error });
+  return stepOf(context, {
+    ...kept,
+    action,
+    values,
+    target,
+    text: `expected ${what}${where ? ` of ${where}` : ""}`,
+    error,
+  });
 }
 
 function failedStep(context: Context, args: Args, failure: Failure, move?: Move): StepEntry {

@@ -45,7 +45,9 @@ export function urlPattern(pattern: Value): string {
 
 export function stepLines({ text, dialogs }: TestStep, code: string | undefined, awaits = false): string[] {
   if (code === undefined) return [`// Left out: ${printable(text)}`];
-  const answers = dialogs.map(({ accept, text }) => `{ accept: ${accept}${text === undefined ? "" : `, text: ${js(text)}`} }`);
+  const answers = dialogs.map(({ accept, text }) =>
+    `{ accept: ${accept}${text === undefined ? "" : `, text: ${js(text)}`} }`
+  );
   const start = `await step(${js(text)}, ${awaits ? "async " : ""}() =>`;
   return [
     ...answers.length > 0 ? [`answers.push(${answers.join(", ")});`] : [],
@@ -53,7 +55,12 @@ export function stepLines({ text, dialogs }: TestStep, code: string | undefined,
   ];
 }
 
-export function preamble({ journal, baseUrl, variables, seen }: TestPlan, run: string, imports: string[], login?: string): string {
+export function preamble(
+  { journal, baseUrl, variables, seen }: TestPlan,
+  run: string,
+  imports: string[],
+  login?: string,
+): string {
   return `// Exported from tabwire journal ${journal}. Run it with \`${run}\`.
 // From the environment: ${[...variables, "optionally BASE_URL and CHROME_BIN"].join(", ")}.
 

@@ -85,16 +85,23 @@ class Planner {
     if (action === "look" || (error && action === "other")) return;
     if (action === "accept" || action === "dismiss") {
       const text = values[0] === undefined ? undefined : this.#value(values[0], "answer");
-      this.steps.findLast(({ action }) => !action.startsWith("expect"))?.dialogs.push({ accept: action === "accept", text });
+      this.steps.findLast(({ action }) => !action.startsWith("expect"))?.dialogs.push({
+        accept: action === "accept",
+        text,
+      });
       return;
     }
     const lost = (NEEDS_TARGET.test(action) && !target) || (action === "drag" && !goal) ||
       JSON.stringify([target, goal]).includes(MASK);
     if (action === "other" || lost) return this.#push(step.text, "left out");
     // Of several tries at one expectation, the last counts.
-    if (error && isExpectation(step) && this.run.steps.slice(step.number).some(({ text }) => text === step.text)) return;
+    if (error && isExpectation(step) && this.run.steps.slice(step.number).some(({ text }) => text === step.text)) {
+      return;
+    }
     this.#enterTab(step);
-    const name = target && "css" in target ? target.name ?? /="([^"]+)"]$|#([\w-]+)$/.exec(target.css.at(-1)!)?.[0] : "";
+    const name = target && "css" in target
+      ? target.name ?? /="([^"]+)"]$|#([\w-]+)$/.exec(target.css.at(-1)!)?.[0]
+      : "";
     const planned = values.map((value) => action === "open" ? this.#address(value) : this.#value(value, name ?? ""));
     if (action === "expect url" && typeof planned[0] === "string") {
       planned[0] = planned[0].replace(this.site, planned[0].includes("*") ? "**" : "") || "/";

@@ -16,7 +16,9 @@ const STATES: Record<string, string> = {
 };
 
 export function toPlaywright(plan: TestPlan, login?: string): string {
-  const lines = plan.steps.flatMap((step) => stepLines(step, codeOf(step), [step.target, step.goal].some((one) => one && "selector" in one)));
+  const lines = plan.steps.flatMap((step) =>
+    stepLines(step, codeOf(step), [step.target, step.goal].some((one) => one && "selector" in one))
+  );
   const test = `
 test.use({ launchOptions: { executablePath: process.env.CHROME_BIN } });
 

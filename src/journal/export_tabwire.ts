@@ -79,7 +79,9 @@ function linesOf({ text, action, target, goal, values, not, tab }: TestStep): st
     case "dblclick":
       // A person's click need not change anything, which `find` cannot allow for.
       return [
-        target && "css" in target && target.role ? onElement(action, target) : `${onElement(action, target!)} --allow-no-change`,
+        target && "css" in target && target.role
+          ? onElement(action, target)
+          : `${onElement(action, target!)} --allow-no-change`,
       ];
     case "rightclick":
       return [line("click", ["--button right", "--allow-no-change"], [selectorOf(target!)])];

@@ -53,7 +53,13 @@ function selectorOf(selector: string): string {
 }
 
 function keyOf(key: string): string {
-  return key === "ControlOrMeta" ? "Key.Ctrl" : key === "Meta" ? "Key.Command" : /^\w\w+$/.test(key) ? `Key.${key}` : js(key);
+  return key === "ControlOrMeta"
+    ? "Key.Ctrl"
+    : key === "Meta"
+    ? "Key.Command"
+    : /^\w\w+$/.test(key)
+    ? `Key.${key}`
+    : js(key);
 }
 
 function codeOf({ action, target, goal, values, not, tab }: TestStep): string | undefined {

@@ -1,6 +1,7 @@
 // A journal on disk: a folder that holds one file of JSON lines, and the pictures that it names.
 
 import * as z from "zod";
+import { siteOf } from "../access/grants.ts";
 
 export const FORMAT_VERSION = 1;
 export const ENTRIES_FILE = "entries.jsonl";
@@ -83,6 +84,7 @@ export const entrySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("picture"), at, file: z.string().regex(/^\d+\.(png|jpeg)$/), url: z.string().optional() }),
   z.object({ kind: z.literal("note"), at, text: z.string() }),
   z.object({ kind: z.literal("gap"), at, text: z.string() }),
+  z.object({ kind: z.literal("configured"), at, site: z.string() }),
   z.object({ kind: z.literal("end"), at }),
 ]);
 
@@ -96,6 +98,12 @@ export type Action = StepEntry["action"];
 /** Failures are equal when they differ at most in a request's query. */
 export function failureKey({ type, method, url, status, message }: Omit<FailureEntry, "kind" | "at" | "tab">): string {
   return JSON.stringify([type, method, url?.split("?")[0], status, message]);
+}
+
+/** The sites of the pages that these entries are of. */
+export function sitesOf(entries: Entry[]): string[] {
+  const urls = entries.map((entry) => entry.kind === "failure" ? entry.site : "url" in entry ? entry.url : undefined);
+  return [...new Set([...new Set(urls)].flatMap((url) => siteOf(url ?? "") ?? []))];
 }
 
 export function isExpectation({ action }: Pick<StepEntry, "action">): boolean {

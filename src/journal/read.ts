@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { allowedGrant, siteOf } from "../access/grants.ts";
+import { ruleFor } from "../access/grants.ts";
 import { hasCode, messageOf, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { readConfig } from "../host/config.ts";
@@ -10,7 +10,7 @@ import type { Home } from "../host/home.ts";
 import { revokedIn } from "../host/revocations.ts";
 import { isRunning } from "../routes/extensions.ts";
 import { journalIds } from "./folders.ts";
-import { ENTRIES_FILE, entrySchema, FORMAT_VERSION, headerSchema } from "./format.ts";
+import { ENTRIES_FILE, entrySchema, FORMAT_VERSION, headerSchema, sitesOf } from "./format.ts";
 import { type Journal, type Run, toRun } from "./run.ts";
 
 export type Listed =
@@ -93,12 +93,7 @@ function readJournal(home: Home, id: string): Journal {
 
 function isWithheld(home: Home, { header: { grants, profile }, entries }: Journal): boolean {
   if (grants === "none") return false;
-  const urls = entries.map((entry) => entry.kind === "failure" ? entry.site : "url" in entry ? entry.url : undefined);
-  const sites = [...new Set([...new Set(urls)].flatMap((url) => siteOf(url ?? "") ?? []))];
-  if (grants === "config") {
-    const { allow } = readConfig(home);
-    return sites.some((site) => !allowedGrant(allow, site));
-  }
-  const isRevoked = revokedIn(home);
-  return sites.some((site) => isRevoked(profile, site));
+  const [{ allow }, isRevoked] = [readConfig(home), revokedIn(home)];
+  return sitesOf(entries).some((site) => ruleFor(allow, site) === "deny" || isRevoked(profile, site)) ||
+    entries.some((entry) => entry.kind === "configured" && !ruleFor(allow, entry.site));
 }

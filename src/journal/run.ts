@@ -68,7 +68,9 @@ export function toRun({ id, header, entries, damagedLines, alive }: Journal): Ru
   /** The last step that could set something off. */
   let cause: { step: Step; at: number } | undefined;
   // A step is written when it ends, and so after some of what it set off.
-  for (const entry of entries.toSorted((a, b) => a.at - b.at || Number(b.kind === "step") - Number(a.kind === "step"))) {
+  for (
+    const entry of entries.toSorted((a, b) => a.at - b.at || Number(b.kind === "step") - Number(a.kind === "step"))
+  ) {
     const recent = cause && entry.at - cause.at < CAUSE_MS ? cause.step : undefined;
     if (entry.kind === "step") {
       const { kind: _, at, ...rest } = entry;

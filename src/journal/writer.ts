@@ -3,14 +3,23 @@
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { release } from "node:os";
 import { join } from "node:path";
+import { ruleFor } from "../access/grants.ts";
 import type { Masker } from "../access/mask.ts";
 import { VERSION } from "../base/build.ts";
-import { ignore, messageOf } from "../base/errors.ts";
+import { ignore, messageOf, TabwireError } from "../base/errors.ts";
 import { readConfig } from "../host/config.ts";
 import type { Home } from "../host/home.ts";
 import type { Route } from "../routes/route.ts";
 import { makeFolder, prune } from "./folders.ts";
-import { ENTRIES_FILE, type Entry, type FailureEntry, failureKey, FORMAT_VERSION, type Header } from "./format.ts";
+import {
+  ENTRIES_FILE,
+  type Entry,
+  type FailureEntry,
+  failureKey,
+  FORMAT_VERSION,
+  type Header,
+  sitesOf,
+} from "./format.ts";
 
 /** After such a pause, or at such a size, the next step begins another journal. */
 const IDLE_MS = 60 * 60_000;
@@ -28,6 +37,8 @@ interface Current {
   pictures: number;
   writtenAt: number;
   ended: boolean;
+  /** Where config.json holds the grants: the sites that have been noted as its own. */
+  configured?: Set<string>;
 }
 
 export class JournalWriter {
@@ -78,11 +89,15 @@ export class JournalWriter {
     return this.#current !== undefined && this.#attempt(() => this.#append(entries));
   }
 
-  begin(route: Route, title?: string): boolean {
-    return this.#attempt(() => {
-      this.#begin(route, title);
-      return true;
-    });
+  /** For a recording, which is of no use without its journal. */
+  begin(route: Route, title?: string): void {
+    this.#gathered.clear();
+    this.#lostSince = undefined;
+    if (this.#attempt(() => (this.#begin(route, title), true))) return;
+    const complaint = this.takeComplaint();
+    throw complaint
+      ? new TabwireError("failed", complaint, "Then record again.")
+      : new TabwireError("failed", "Journals are turned off.", `Turn them on in ${this.home.config}.`);
   }
 
   end(): void {
@@ -163,6 +178,7 @@ export class JournalWriter {
     };
     writeFileSync(join(this.home.journals, id, ENTRIES_FILE), `${JSON.stringify(header)}\n`, { mode: 0o600 });
     this.#current = { id, instance: route.instance, chars: 0, pictures: 0, writtenAt: at, ended: false };
+    if (header.grants === "config") this.#current.configured = new Set();
     setTimeout(() => prune(this.home, id).catch(ignore), PRUNE_DELAY_MS);
   }
 
@@ -176,6 +192,10 @@ export class JournalWriter {
       ...entries,
       ...this.#gathered.values(),
     ];
+    const configured = now.configured
+      ? sitesOf(all).filter((site) => !now.configured!.has(site) && ruleFor(readConfig(this.home).allow, site))
+      : [];
+    all.unshift(...configured.map((site): Entry => ({ kind: "configured", at: Date.now(), site })));
     // A write that failed may have left half a line.
     const text = (this.#lostSince ? "\n" : "") +
       all.map((entry) => `${JSON.stringify(this.masker.data(entry))}\n`).join("");
@@ -188,6 +208,7 @@ export class JournalWriter {
       return false;
     }
     this.#gathered.clear();
+    for (const site of configured) now.configured!.add(site);
     this.#overflowed = false;
     this.#lostSince = undefined;
     now.chars += text.length;

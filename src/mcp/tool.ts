@@ -8,7 +8,7 @@ import { type Call, checked, GLOBAL_FIELDS, type Values } from "../cli/call.ts";
 import type { Command } from "../commands/command.ts";
 import { type Field, fieldsOf } from "../commands/fields.ts";
 import { commandNamed } from "../commands/table.ts";
-import { CORE, SETS, type ToolSpec } from "./tools.ts";
+import { CORE, JOURNAL, SETS, type ToolSpec } from "./tools.ts";
 
 export interface Tool {
   listing: Listing;
@@ -24,11 +24,11 @@ const PAIRS_SCHEMA = {
   items: { type: "object", properties: { target: TEXT, text: TEXT }, required: ["target", "text"] },
 };
 
-export function chooseTools(sets: string[], readOnly: boolean): Tool[] {
+export function chooseTools(sets: string[], readOnly: boolean, journalOnly: boolean): Tool[] {
   const more = Object.entries(SETS).filter(([name]) => sets.includes(name) || sets.includes("all"));
-  return [...CORE, ...more.flatMap(([, specs]) => specs)].flatMap((spec) => {
+  return (journalOnly ? JOURNAL : [...CORE, ...JOURNAL, ...more.flatMap(([, specs]) => specs)]).flatMap((spec) => {
     const commands = spec.commands.map((name) => commandNamed(name) as Command);
-    const reading = /reads|loads/.test(spec.effect) && commands.every(({ grant }) => grant === "read");
+    const reading = /reads|loads/.test(spec.effect) && commands.every(({ grant = "read" }) => grant === "read");
     return reading || !readOnly ? makeTool(spec, commands, readOnly) : [];
   });
 }
@@ -45,7 +45,7 @@ function makeTool(spec: ToolSpec, commands: Command[], readOnly: boolean): Tool 
   const properties: Record<string, object> = commands.length > 1 ? { action: { ...TEXT, enum: actions } } : {};
   const required = usual ? [] : ["action"];
   for (const [key, about] of Object.entries(offered)) {
-    const field = [...fields.flat(), ...GLOBAL_FIELDS].find((field) => field.key === key);
+    const field = [...fields.flat(), ...GLOBAL_FIELDS].find((field) => field.key === (spec.spelled?.[key] ?? key));
     properties[key] = key === "fields" ? PAIRS_SCHEMA : schemaOf(field!, about);
     const always = fields.every((own) => own.some((field) => field.key === key && field.required));
     if (always || key === "fields") required.push(key);
@@ -68,7 +68,9 @@ function makeTool(spec: ToolSpec, commands: Command[], readOnly: boolean): Tool 
       const command = commands.length > 1 ? commands[actions.indexOf((action ?? usual) as string)] : commands[0];
       if (!command) throw new TabwireError("usage", 'Bad or missing "action".', `It takes ${actions.join(", ")}.`);
       const own = commands.length > 1 ? rest : "fields" in properties ? fromPairs(args.fields) : args;
-      return checked(draftAction(command.name, own, given));
+      const named = Object.entries(own).map(([key, value]) => [spec.spelled?.[key] ?? key, value]);
+      const values = { ...spec.preset, ...Object.fromEntries(named) };
+      return checked(draftAction(command.name, values, { ...given, json: spec.json ?? false }));
     },
   };
 }

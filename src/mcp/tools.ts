@@ -22,6 +22,12 @@ export interface ToolSpec {
   args?: Record<string, string>;
   /** With the default arguments: those that are left out. */
   without?: string[];
+  /** The command's names of those that are spelled otherwise here. */
+  spelled?: Record<string, string>;
+  /** Arguments that the tool gives itself. */
+  preset?: Record<string, unknown>;
+  /** It answers with the command's data instead of its text. */
+  json?: true;
 }
 
 /** The everyday tools. Every conversation pays for these words, so they are fewer than in `--help`. */
@@ -131,11 +137,55 @@ export const CORE: ToolSpec[] = [
     about: "Go back or forward, or reload.",
     args: {},
   },
+  {
+    name: "handoff",
+    effect: "adjusts",
+    commands: ["handoff"],
+    about: "Ask the person to take over the tab (login, code, captcha), and wait until they are done.",
+    args: { message: "", url: "or until the URL holds this" },
+  },
+];
+
+const ofJournal = { effect: "reads", args: { session_id: "" }, spelled: { session_id: "id" } } as const;
+
+/** Named as in QA Wrap's bridge, where a journal is a session. They read files, and need no hub or browser. */
+export const JOURNAL: ToolSpec[] = [
+  {
+    name: "list_sessions",
+    effect: "reads",
+    commands: ["journal list"],
+    about: "List the journals of past runs, newest first. Where a session_id is left out, the newest is meant.",
+    args: { limit: "" },
+    json: true,
+  },
+  {
+    ...ofJournal,
+    name: "get_session",
+    commands: ["journal show"],
+    about: "A run's environment, steps, failures and notes.",
+    args: { session_id: "", from: "first step" },
+    preset: { limit: 30 },
+    json: true,
+  },
+  {
+    ...ofJournal,
+    name: "get_failures",
+    commands: ["journal failures"],
+    about: "A run's failed requests and console errors, each with its step.",
+    preset: { limit: 30 },
+    json: true,
+  },
+  {
+    ...ofJournal,
+    name: "get_ai_brief",
+    commands: ["journal brief"],
+    about: "A short bug report of a run. Start here to fix what a tester met.",
+  },
 ];
 
 /** One tool for each command, named after it. */
 function each(effect: Effect, commands: string[], without: string[] = []): ToolSpec[] {
-  return commands.map((command) => ({ name: command.replace(" ", "_"), effect, commands: [command], without }));
+  return commands.map((command) => ({ name: command.replace(/[ -]/g, "_"), effect, commands: [command], without }));
 }
 
 export const SETS: Record<typeof TOOL_SETS[number], ToolSpec[]> = {
@@ -156,7 +206,10 @@ export const SETS: Record<typeof TOOL_SETS[number], ToolSpec[]> = {
     ...each("reads", ["scrollintoview", "highlight"]),
   ],
   checks: [
-    ...each("reads", ["text", "url", "title", "value", "state", "count"].map((fact) => `expect ${fact}`)),
+    ...each(
+      "reads",
+      ["text", "url", "title", "value", "state", "count", "no-failures"].map((fact) => `expect ${fact}`),
+    ),
     ...each("reads", ["is visible", "is enabled", "is checked", "get box", "dialog status"]),
     ...each("reads", ["find"], ["action", "text"]),
     ...each("reads", ["tab find"], ["take", "raise"]),
@@ -164,4 +217,5 @@ export const SETS: Record<typeof TOOL_SETS[number], ToolSpec[]> = {
   files: each("acts", ["upload", "download", "pdf", "network har"]),
   inspect: each("reads", ["console", "errors", "network requests", "network request", "cookies"], ["clear"]),
   script: each("acts", ["eval", "network route", "network unroute", "cookies set", "cookies clear", "storage"]),
+  record: [...each("adjusts", ["record start", "record stop", "note"]), ...each("reads", ["record status"])],
 };
