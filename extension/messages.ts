@@ -13,7 +13,7 @@ export interface PanelState {
   problem: string;
   sites: Record<string, KeptRule>;
   paused: boolean;
-  tabs: (KnownTab & { session?: string })[];
+  tabs: (KnownTab & { session?: string; recorded: boolean })[];
   questions: OpenQuestion[];
   /** The newest first. */
   actions: Action[];
@@ -24,6 +24,7 @@ export type PanelRequest =
   | { type: "set"; site: string; rule: KeptRule }
   | { type: "revoke"; site: string }
   | { type: "stop" | "resume" }
+  | { type: "record"; tab: string; on: boolean }
   | { type: "rename"; name: string }
   | { type: "answer"; id: string; answer: Answer; always?: boolean };
 

@@ -4,6 +4,7 @@ import { BROWSER_NAME } from "../src/routes/extension_protocol.ts";
 import { actionsPanel, questionsPanel, tabsPanel } from "./activity_panel.ts";
 import { button, h, part, section, startPage } from "./elements.ts";
 import { type PanelState, type Send, watchState } from "./messages.ts";
+import { recordPanel } from "./record_panel.ts";
 import { sharePanel } from "./share_panel.ts";
 import { addSiteForm, sitesPanel } from "./sites_panel.ts";
 import { t } from "./words.ts";
@@ -74,13 +75,14 @@ async function main(): Promise<void> {
     header.update({ connected, problem, paused });
     questionsPanel.update(state.questions);
     actionsPanel.update(state.actions);
-    for (const panel of [share, tabsPanel, sites]) panel.update(state);
+    for (const panel of [share, record, tabsPanel, sites]) panel.update(state);
     if (document.activeElement !== name) name.value = state.name;
   });
   const header = part((state: Parameters<typeof drawHeader>[0]) => drawHeader(state, send));
   const [share, sites, name] = [sharePanel(tab, send), sitesPanel(send), nameField(send)];
+  const record = recordPanel(tab, send);
   startPage(
-    ...[header, questionsPanel, share, tabsPanel, actionsPanel, sites].map(({ element }) => element),
+    ...[header, questionsPanel, share, record, tabsPanel, actionsPanel, sites].map(({ element }) => element),
     h("details", {}, h("summary", {}, t("Settings", "設定")), addSiteForm(send), section(name.ariaLabel!, name)),
   );
 }

@@ -11,6 +11,7 @@ import { showBadge } from "./badge.ts";
 import { Consents } from "./consents.ts";
 import { HubLink } from "./hub_link.ts";
 import type { PanelRequest, PanelState } from "./messages.ts";
+import { Recordings } from "./recordings.ts";
 import { Tabs } from "./tabs.ts";
 
 const panels = new Set<chrome.runtime.Port>();
@@ -34,6 +35,7 @@ interface Parts {
   tabs: Tabs;
   attachments: Attachments;
   link: HubLink;
+  recordings: Recordings;
   publish(): void;
   obey(request: PanelRequest): void;
 }
@@ -44,6 +46,7 @@ async function start(): Promise<Parts> {
   const attachments = new Attachments(access, stop);
   const consents = new Consents(publish);
   const activity = new ActivityLog(publish);
+  const recordings = new Recordings(access, publish);
   const link: HubLink = new HubLink({
     protocol: EXTENSION_PROTOCOL,
     name,
@@ -63,6 +66,7 @@ async function start(): Promise<Parts> {
         ? "deny"
         : consents.ask(question, session, signal),
     show: (news) => activity.note(news),
+    showRecording: ({ session, tabs }) => recordings.show(session, tabs),
     attach: async ({ tab, channel }, signal) => {
       if ((await tabs.describe(tab)).discarded) {
         throw new TabwireError(
@@ -79,6 +83,7 @@ async function start(): Promise<Parts> {
     if (!link.connected) {
       attachments.detachAll();
       activity.holders = {};
+      recordings.clear();
     }
     publish();
   });
@@ -101,6 +106,8 @@ async function start(): Promise<Parts> {
         return stop();
       case "resume":
         return access.sites.resume();
+      case "record":
+        return link.peer?.notify("record", request);
       case "rename":
         return void link.rename(request.name);
       case "answer": {
@@ -117,6 +124,7 @@ async function start(): Promise<Parts> {
     const granted = [access.sites.inForce, ...access.tabs.map(({ own }) => own)].flatMap(Object.values);
     showBadge({
       asking: questions.length > 0,
+      recording: recordings.any,
       busy: activity.busy,
       granted: granted.filter(({ level }) => level !== "deny").length,
     });
@@ -129,7 +137,11 @@ async function start(): Promise<Parts> {
           questions,
           sites: access.sites.all,
           paused: access.sites.paused,
-          tabs: access.tabs.map((tab) => ({ ...tab, session: activity.holders[tab.id] })),
+          tabs: access.tabs.map((tab) => ({
+            ...tab,
+            session: activity.holders[tab.id],
+            recorded: recordings.has(tab.id),
+          })),
           actions: activity.actions,
         } satisfies PanelState,
       );
@@ -143,7 +155,7 @@ async function start(): Promise<Parts> {
     publish();
   };
   link.connect();
-  return { access, tabs, attachments, link, publish, obey };
+  return { access, tabs, attachments, link, recordings, publish, obey };
 }
 
 // Listeners that must wake the worker are added in its first turn.
@@ -159,10 +171,10 @@ chrome.tabs.onRemoved.addListener(async (tabId) => (await started).access.forget
 chrome.tabs.onReplaced.addListener(async (added, removed) => (await started).access.renumber(removed, added));
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId, tabId }) => {
-  const { access, tabs, link, attachments } = await started;
+  const { access, tabs, link, attachments, recordings } = await started;
   const opener = access.known(sourceTabId);
   // A tab that the person opens from a shared one is theirs.
-  if (!opener || !attachments.gotInputLately(sourceTabId)) return;
+  if (!opener || !attachments.gotInputLately(sourceTabId)) return recordings.follow(tabId, opener);
   link.peer?.notify("popup", { tab: access.adopt(tabId, opener).id, opener: opener.id });
   await tabs.lower(tabId).catch(ignore);
 });

@@ -76,7 +76,9 @@ async function performWhenStill(work: Work, prepare: Prepare): Promise<Step> {
   const sentBefore = work.deadline.inputSent;
   for await (const _ of work.deadline.attempts(READY_MS)) {
     try {
-      return await performOnce(work, await prepare());
+      const step = await performOnce(work, await prepare());
+      work.trail?.done(step);
+      return step;
     } catch (error) {
       if (!(error instanceof Missed) && (!isGone(error) || work.deadline.inputSent !== sentBefore)) {
         throw error;
@@ -145,7 +147,8 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
 }
 
 /** Resolves to the watched frames, the top one first. */
-async function beginWatching(work: Work, { target, guard }: Plan): Promise<Frame[]> {
+async function beginWatching(work: Work, plan: Plan): Promise<Frame[]> {
+  const { target, guard } = plan;
   const { session: { told }, tab } = work;
   const lineage: Frame[] = [];
   for (let frame = target?.frame; frame; frame = frame.outer) lineage.unshift(frame);
@@ -160,9 +163,11 @@ async function beginWatching(work: Work, { target, guard }: Plan): Promise<Frame
   }
   const others = view.places.filter((place) => !lineage.some((frame) => frame.place.document === place.document));
   const frames = [...lineage, ...others.map((place) => new Frame(work, place))];
+  const move = work.trail?.begin(plan, lineage);
   const watched = await Promise.all(frames.map((frame, index) => {
     const order = guard && { input: guard, target: frame === target!.frame ? target!.identity : undefined };
-    const beginning = inTime(frame, frame.call("beginAction", { guard: order })).then(() => frame);
+    const beginning = inTime(frame, frame.call("beginAction", { guard: order, id: move?.elements[index] }))
+      .then((locator) => (locator && (move!.locators[index] = locator), frame));
     return index < Math.max(1, lineage.length) ? beginning : beginning.catch(unlessOutOfReach);
   }));
   return watched.filter((frame) => frame !== undefined);

@@ -6,7 +6,9 @@ import * as z from "zod";
 import { Masker } from "../access/mask.ts";
 import type { Home } from "../host/home.ts";
 import { readStored, writeStored } from "../host/stored.ts";
+import { JournalWriter } from "../journal/writer.ts";
 import type { Route } from "../routes/route.ts";
+import type { Recording } from "./recording.ts";
 import { Refs } from "./refs.ts";
 import type { View } from "./view.ts";
 
@@ -32,6 +34,8 @@ export class Session {
   readonly snapshots = new Map<string, View>();
   /** What the person has denied, or approved for the whole session, by request. */
   readonly answers = new Map<string, "deny" | "session">();
+  readonly journal: JournalWriter;
+  recording?: Recording;
   route?: Route;
   /** The flag that named the route, so that repeating it costs nothing. */
   chosenBy?: string;
@@ -44,6 +48,7 @@ export class Session {
     // Capitals are escaped too, since some file systems ignore case.
     this.#path = join(home.sessions, `${name.replace(/[A-Z]/g, "+$&")}.json`);
     this.#stored = readStored(this.#path, storedSchema) ?? { version: 1, nextRef: 1, opened: {} };
+    this.journal = new JournalWriter(home, name, this.masker);
     this.refs = new Refs(this.#stored.nextRef, (nextRef) => this.#save({ nextRef }));
   }
 
@@ -91,6 +96,7 @@ export class Session {
   }
 
   end(): void {
+    this.journal.end();
     Object.assign(this, { route: undefined, chosenBy: undefined, lostTab: false });
     if (this.#stored.browser) this.#reset(undefined);
   }

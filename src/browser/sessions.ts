@@ -92,6 +92,7 @@ export class Sessions {
 
   /** Closes what the session opened and lets go of the rest. Resolves to the number of tabs closed. */
   async close(session: Session, deadline: Deadline): Promise<number> {
+    await session.recording?.stop();
     const { profile } = session;
     const remembered = Object.keys(session.opened).length > 0 && profile !== THROW_AWAY;
     const route = this.liveRoute(session) ??

@@ -40,6 +40,8 @@ export class Tab {
   readonly log: TabLog;
   readonly records = new Records();
   readonly frames = new FrameSites();
+  /** They get each event that is kept, after the log has. */
+  readonly observers = new Set<(event: Plain<Event>) => void>();
   readonly interception = new Interception();
   /** Where the pointer is, and the keys and buttons that commands have left down. */
   readonly input = { x: 0, y: 0, held: new Set<string>(), sent: 0, approvedPress: "" };
@@ -205,6 +207,7 @@ export class Tab {
     if (this.#isPrivate(event)) return;
     this.records.receive(event);
     this.log.receive(event);
+    for (const observer of this.observers) observer(event);
     if (this.log.dialog) { for (const reject of this.#blockedCalls) reject(dialogIsOpen(this.log.dialog)); }
   }
 

@@ -23,7 +23,8 @@ export class TabHolders {
       opener?.tab.log.popupOpened(id);
     };
     route.onRevoke = () => {
-      for (const { answers } of sessions()) {
+      for (const { answers, recording } of sessions()) {
+        if (recording?.route === route) void recording.stop();
         for (const [key, answer] of answers) if (answer !== "deny") answers.delete(key);
       }
     };

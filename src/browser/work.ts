@@ -5,6 +5,7 @@ import type { Deadline } from "../base/deadline.ts";
 import type { Person } from "./person.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
+import type { Trail } from "./trail.ts";
 
 export interface Work {
   session: Session;
@@ -15,4 +16,5 @@ export interface Work {
   needs: Grant;
   /** Secrets may leave the page. */
   reveal: boolean;
+  trail?: Trail;
 }

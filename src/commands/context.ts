@@ -10,6 +10,7 @@ import { type Report, report } from "../browser/report.ts";
 import type { Session } from "../browser/session.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import { handedOver } from "../browser/tab.ts";
+import type { Trail } from "../browser/trail.ts";
 import type { Work } from "../browser/work.ts";
 import { readConfig } from "../host/config.ts";
 import type { Gate } from "../routes/gate.ts";
@@ -28,6 +29,7 @@ export class Context {
     readonly sessions: Sessions,
     readonly caller: Caller,
     readonly deadline: Deadline,
+    readonly trail: Trail,
   ) {
     this.session = sessions.get(options.session);
   }
@@ -89,7 +91,9 @@ export class Context {
     return this.inTurnOnTab(async (work) => {
       const { tab: { gate, route, id }, deadline } = work;
       deadline.step = "waiting for the page to answer";
-      gate.require((await gate.describeTab(id, deadline.signal)).url, id, work.needs);
+      const { url } = await gate.describeTab(id, deadline.signal);
+      gate.require(url, id, work.needs);
+      this.trail.admit(url);
       await route.prepareTab?.(id, deadline.signal);
       this.revealed = work.reveal;
       return run(work);
@@ -106,7 +110,7 @@ export class Context {
     const idleMs = readConfig(sessions.home).idleDetachMinutes * 60_000;
     return sessions.holders(await this.route()).using(session, id, idleMs, (tab) => {
       if (tab.handedOver) throw handedOver(id);
-      const start = (): Promise<T> => run({ session, tab, deadline, person, reveal, needs });
+      const start = (): Promise<T> => run(this.trail.enter({ session, tab, deadline, person, reveal, needs }));
       return this.command.concurrent ? tab.alongside(deadline, start) : tab.queued(deadline, start);
     });
   }

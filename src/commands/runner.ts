@@ -8,6 +8,7 @@ import { isGone } from "../browser/frame.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import type { Caller, Command } from "./command.ts";
 import { Context, readOnly } from "./context.ts";
+import { journalCommand, trailFor } from "./journaled.ts";
 import { DEFAULT_TIMEOUT_MS, type Options } from "./options.ts";
 
 export async function runCommand(
@@ -20,15 +21,18 @@ export async function runCommand(
   if (options.readOnly && command.grant !== "read") throw readOnly();
   const { masker } = sessions.get(options.session);
   const deadline = new Deadline(options.timeout ?? DEFAULT_TIMEOUT_MS, caller.signal);
-  const context = new Context(command, options, sessions, caller, deadline);
+  const context = new Context(command, options, sessions, caller, deadline, trailFor(command, args));
   try {
     const data = await command.run(context, args);
     const masked = context.revealed ? data : mask(context.command, masker, data);
+    await journalCommand(context, args, { data: masked });
     showPerson(context, true, data);
     return masked;
   } catch (error) {
     showPerson(context, false);
-    throw fromFailure(masker.data(toFailure(isGone(error) ? pageLost(deadline) : error)));
+    const failure = masker.data(toFailure(isGone(error) ? pageLost(deadline) : error));
+    await journalCommand(context, args, { failure });
+    throw fromFailure(failure);
   } finally {
     deadline.dispose();
   }

@@ -9,10 +9,13 @@ import { formCommands } from "./forms.ts";
 import { FRONTS } from "./fronts.ts";
 import { getCommands } from "./get.ts";
 import { handoffCommands } from "./handoff.ts";
+import { journalCommands } from "./journal.ts";
 import { logCommands } from "./logs.ts";
 import { navigationCommands } from "./navigation.ts";
 import { networkCommands } from "./network.ts";
+import { noFailuresCommand } from "./no_failures.ts";
 import { pointerCommands } from "./pointer.ts";
+import { recordCommands } from "./record.ts";
 import { scriptCommands } from "./script.ts";
 import { sessionCommands } from "./sessions.ts";
 import { setupCommands } from "./setup.ts";
@@ -35,8 +38,9 @@ export const TOPICS: Record<string, AnyCommand[]> = {
     ...scriptCommands,
   ],
   "Keyboard and mouse": deviceCommands,
-  "Wait and judge": [...waitingCommands, ...handoffCommands],
+  "Wait and judge": [...waitingCommands, noFailuresCommand, ...handoffCommands],
   "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
+  "Journals": [...recordCommands, ...journalCommands],
   "Scripts and agents": [...Object.values(FRONTS) as AnyCommand[], ...skillCommands],
   "Set up": setupCommands,
 };

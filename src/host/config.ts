@@ -30,6 +30,11 @@ const configSchema = z.strictObject({
       .prefault([]),
   }).prefault({}),
   idleDetachMinutes: z.number().positive().max(10_000).default(15),
+  journals: z.strictObject({
+    enabled: z.boolean().default(true),
+    maxDays: z.number().positive().nullable().default(30),
+    maxMegabytes: z.number().positive().nullable().default(200),
+  }).prefault({}),
   capabilities: z.record(z.string(), z.unknown()).default({}),
 });
 

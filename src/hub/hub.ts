@@ -3,6 +3,7 @@
 import { ignore } from "../base/errors.ts";
 import { Peer } from "../base/rpc.ts";
 import type { Transport } from "../base/transport.ts";
+import { obeyRecordButton } from "../browser/record_button.ts";
 import { Sessions } from "../browser/sessions.ts";
 import { serveCall, serveCommandLine } from "../cli/serve.ts";
 import type { Caller } from "../commands/command.ts";
@@ -23,7 +24,7 @@ export class Hub {
   }
 
   serve(role: Role, transport: Transport): void {
-    if (role === "browser") return this.#browsers.accept(transport);
+    if (role === "browser") return obeyRecordButton(this.#sessions, this.#browsers.accept(transport));
     const caller = ({ cwd, env }: Origin, signal: AbortSignal, tag?: number): Caller => ({
       cwd,
       env,

@@ -58,13 +58,18 @@ function optionWords(given: Values): string[] {
   });
 }
 
-export function printConfig({ client, side, tools }: FrontArgs<"mcpConfig">, given: Values, home: Home): Printed {
+export function printConfig(
+  { client, side, tools, journalOnly }: FrontArgs<"mcpConfig">,
+  given: Values,
+  home: Home,
+): Printed {
   const { file, write, side: usualSide } = CLIENTS[client];
   const distribution = process.platform === "linux" && process.env.WSL_DISTRO_NAME;
   if (side && !distribution) {
     throw new TabwireError("usage", "--side is for WSL, and WSL_DISTRO_NAME is not set.", "Leave it out.");
   }
-  const [command, ...args] = [...selfCommand(), "mcp", ...tools ? ["--tools", tools] : [], ...optionWords(given)];
+  const offer = [...tools ? ["--tools", tools] : [], ...journalOnly ? ["--journal-only"] : []];
+  const [command, ...args] = [...selfCommand(), "mcp", ...offer, ...optionWords(given)];
   const env = process.env.TABWIRE_HOME ? { TABWIRE_HOME: home.dir } : undefined;
   // wsl.exe passes no variables on, and with --exec no shell reads the words.
   const launch: Launch = distribution && (side ?? usualSide) === "windows"

@@ -14,9 +14,11 @@ import { announceAllFrames, announceFrame, isFrame } from "./frames.ts";
 import { drift, receipt } from "./guard.ts";
 import { liftPoint, lowerPoint, type Point } from "./hit_test.ts";
 import { check, identify } from "./identity.ts";
+import { locatorOf } from "./locator.ts";
 import { isLargePage } from "./nearby.ts";
 import { query } from "./query.ts";
 import * as reading from "./reading.ts";
+import * as recording from "./recording.ts";
 import { elementOf } from "./registry.ts";
 import { mainScroller, scrollBy } from "./scrolling.ts";
 import { coverFrames, coverSecrets, noteSecrets } from "./secrets.ts";
@@ -41,11 +43,12 @@ function identifyAt(point: Point): { identity: Identity; inner?: Point } | undef
 
 export const api = {
   ...reading,
+  ...recording,
   aim,
   aimThroughFrame,
   announceAllFrames,
   approachOptions,
-  beginAction,
+  beginAction: (order: Parameters<typeof beginAction>[0] & { id?: number }) => (beginAction(order), locatorOf(order)),
   boxesToLabel,
   check,
   choices,
@@ -65,6 +68,7 @@ export const api = {
   insertText,
   inspectField,
   liftPoint,
+  locatorOf,
   lookAtAction,
   mainScroller,
   navigate: ({ url, replace }: { url: string; replace: boolean }): void =>

@@ -45,8 +45,8 @@ export class Browsers {
     return [...this.#own].some(({ kind, personal }) => kind === "launch" || !personal);
   }
 
-  accept(transport: Transport): void {
-    this.#extensions.accept(transport);
+  accept(transport: Transport): Route {
+    return this.#extensions.accept(transport);
   }
 
   awaitPersonal(deadline: Deadline): Promise<void> {

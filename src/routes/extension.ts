@@ -23,6 +23,7 @@ export class ExtensionRoute implements Route {
   browserPid?: number;
   onPopup?: (tab: string, opener: string) => void;
   onRevoke?: () => void;
+  onRecord?: (tab: string, on: boolean) => void;
   #granted: Granted = { sites: {}, tabs: {}, revoked: [] };
   #peer: Peer<BrowserHubApi, ExtensionApi>;
   #channels = new Map<number, Transport>();
@@ -38,6 +39,7 @@ export class ExtensionRoute implements Route {
       browserProcess: ({ pid }) => void (this.browserPid = pid),
       bidi: ({ channel, message }) => this.#channels.get(channel)?.onMessage?.(message),
       detached: ({ channel, failure }) => this.#endChannel(channel, failure && fromFailure(failure)),
+      record: ({ tab, on }) => this.onRecord?.(tab, on),
       popup: ({ tab, opener }) => this.onPopup?.(tab, opener),
     }, browserDisconnected);
     this.closed = this.#peer.closed.then(() => {
@@ -84,6 +86,10 @@ export class ExtensionRoute implements Route {
 
   show(activity: Activity): void {
     this.#peer.notify("show", activity);
+  }
+
+  showRecording(session: string, tabs: string[]): void {
+    this.#peer.notify("showRecording", { session, tabs });
   }
 
   async attach(tab: string, signal: AbortSignal): Promise<Attachment> {

@@ -38,6 +38,7 @@ export interface ExtensionApi {
   closeTab(params: { tab: string }): void;
   ask(params: { question: Question; session: string }): Answer | undefined;
   show(params: Activity): void;
+  showRecording(params: { session: string; tabs: string[] }): void;
   attach(params: { tab: string; channel: number }): { context: string };
   detach(params: { channel: number }): void;
   bidi(params: { channel: number; message: unknown }): void;
@@ -52,5 +53,6 @@ export interface BrowserHubApi {
   browserProcess(params: { pid: number }): void;
   bidi(params: { channel: number; message: unknown }): void;
   detached(params: { channel: number; failure?: Failure }): void;
+  record(params: { tab: string; on: boolean }): void;
   popup(params: { tab: string; opener: string }): void;
 }

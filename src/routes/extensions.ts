@@ -21,7 +21,7 @@ function outdated(): TabwireError {
   );
 }
 
-function isRunning(pid: number | undefined): boolean {
+export function isRunning(pid: number | undefined): boolean {
   try {
     return pid !== undefined && process.kill(pid, 0);
   } catch {
@@ -37,7 +37,7 @@ export class Extensions {
 
   constructor(private readonly home: Home) {}
 
-  accept(transport: Transport): void {
+  accept(transport: Transport): ExtensionRoute {
     const route: ExtensionRoute = new ExtensionRoute(transport, this.home, ({ protocol, name, profile, instance }) => {
       this.#sawOutdated = protocol !== EXTENSION_PROTOCOL;
       if (this.#sawOutdated) throw outdated();
@@ -49,6 +49,7 @@ export class Extensions {
     route.closed.then(() => {
       if (this.routes.delete(route)) this.#lost = { at: Date.now(), pid: route.browserPid };
     });
+    return route;
   }
 
   /** Resolves once `found` is true, or no browser is about to come back. */

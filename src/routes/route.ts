@@ -72,6 +72,10 @@ export interface Route extends Traits {
   /** Resolves to nothing when the person closes the question. */
   ask?(question: Question, session: string, signal: AbortSignal): Promise<Answer | undefined>;
   show?(activity: Activity): void;
+  /** Says which tabs a session is recording now. */
+  showRecording?(session: string, tabs: string[]): void;
+  /** The person has pressed Record for a tab, or stopped it. */
+  onRecord?: (tab: string, on: boolean) => void;
 }
 
 /** A route that the hub made itself, and must end. */
