@@ -62,7 +62,8 @@ export function consequenceOf(
     if (PASSIVE_ROLES.test(role)) {
       if (/checkbox|switch|radio/.test(role) && (found === "permissions" || any("access", name))) return "permissions";
     } else if (found && !(leads && LANGUAGES.some(({ places }) => places.test(name)))) return found;
-    else if (dialog && any("agrees", name)) {
+    // A button may also just repeat the verb of its question.
+    else if (dialog && (any("agrees", name) || (any("grave", fold(dialog)) && fold(dialog).includes(name)))) {
       return consequenceOfQuestion(dialog, ownWords) ?? (pays ? "pay" : undefined);
     }
   }

@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { announcedEndpoint } from "../../src/host/profiles.ts";
 import { CHROMIUM } from "../support/person.js";
 import { hubsOf, processesWith } from "../support/processes.js";
-import { FIREFOX, refOf, until, worldTest } from "../support/world.js";
+import { EXECUTABLE, FIREFOX, refOf, until, worldTest } from "../support/world.js";
 
 const AS_ROOT = process.getuid() === 0 ? ["--no-sandbox"] : [];
 const DEAD_PROXY = {
@@ -18,11 +18,6 @@ const DEAD_PROXY = {
   HTTP_PROXY: "http://127.0.0.1:1",
   ALL_PROXY: "http://127.0.0.1:1",
 };
-
-function configure(world, config) {
-  mkdirSync(world.home, { recursive: true, mode: 0o700 });
-  writeFileSync(join(world.home, "config.json"), JSON.stringify(config));
-}
 
 function start(world, program, args) {
   const child = spawn(program, args, { env: world.env, stdio: ["ignore", "pipe", "ignore"] });
@@ -79,15 +74,15 @@ worldTest(
     await world.fails(3, /No browser has announced/, "connect", "auto", { env: DEAD_PROXY });
     const { child, url } = await startChromium(world, `${other}/pages/seeing.html`);
     await world.fails(3, /No tab is open on a granted site/, "snapshot", "--connect", url.port);
-    configure(world, { allow: { [origin]: "Act" } });
+    world.configure({ allow: { [origin]: "Act" } });
     await useGrantedSite(world);
     await world.ok("connect", "auto", "--session", "second");
     assert.equal((await world.data("status")).browsers.length, 1);
     await world.ok("close");
 
-    configure(world, { allow: { [`${other}/`]: "read" } });
+    world.configure({ allow: { [`${other}/`]: "read" } });
     assert.equal(await world.ok("get", "title", "--session", "second"), "Seeing");
-    configure(world, { allow: { "shop.example/cart": "read" } });
+    world.configure({ allow: { "shop.example/cart": "read" } });
     await world.fails(
       1,
       /Cannot read .*config\.json: allow\.shop.*write a site as/,
@@ -107,7 +102,7 @@ worldTest(
 
 worldTest("a browser that asks for approval is asked once", async (world) => {
   const { url } = await startChromium(world, "about:blank");
-  configure(world, { allow: { [world.server.origin]: "read" } });
+  world.configure({ allow: { [world.server.origin]: "read" } });
   const waiting = [];
   const gate = createServer((_, response) => response.writeHead(404).end()).on("upgrade", (request, socket) => {
     waiting.push(() => {
@@ -139,7 +134,7 @@ worldTest("a browser that asks for approval is asked once", async (world) => {
 
 worldTest("a running Firefox keeps its safe settings, and survives a killed hub", async (world) => {
   const { profile, url } = await startFirefox(world, `${world.server.other}/pages/seeing.html`);
-  configure(world, { allow: { [world.server.origin]: "act" } });
+  world.configure({ allow: { [world.server.origin]: "act" } });
   await world.ok("connect", "auto");
   await useGrantedSite(world);
   await world.open("fields.html");
@@ -171,10 +166,10 @@ worldTest("a WebDriver server gives each session a browser, and gets it back", a
   let said = "";
   driver.stdout.on("data", (text) => said += text);
   const [, port] = await until("chromedriver", () => /successfully on port (\d+)/.exec(said));
-  configure(world, { capabilities: { browserName: "netscape" } });
+  world.configure({ capabilities: { browserName: "netscape" } });
   await world.fails(3, /started no browser.*"capabilities"/, "connect", port);
   const marker = `--tabwire-test=${port}`;
-  configure(world, {
+  world.configure({
     capabilities: { "goog:chromeOptions": { binary: CHROMIUM, args: ["--headless", marker, ...AS_ROOT] } },
   });
   await world.ok("connect", `http://user:marker-password@127.0.0.1:${port}`);
@@ -203,7 +198,7 @@ for (const [family, executable] of [["chromium", CHROMIUM], ["firefox", FIREFOX]
       ) => (await world.ok("open", page, ...launch, ...flags), world.ok("eval", "document.cookie", ...flags));
       const kept = ["--profile", "kept", "--session", "kept", "--launch", family];
       await world.fails(6, /is not granted/, "open", page, ...launch, ...kept);
-      configure(world, { allow: { [world.server.origin]: "full" } });
+      world.configure({ allow: { [world.server.origin]: "full" } });
       await cookie(...kept);
       await world.ok("eval", "document.cookie = 'who=ada; max-age=999'", ...kept);
       assert.equal(await cookie(), "");
@@ -217,3 +212,37 @@ for (const [family, executable] of [["chromium", CHROMIUM], ["firefox", FIREFOX]
     },
   );
 }
+
+worldTest(
+  "without the extension, a site and a step are granted at a terminal and never through a pipe",
+  async (world) => {
+    const { origin } = world.server;
+    const { url } = await startChromium(world, "about:blank");
+    await world.ok("connect", url.port);
+    /** `script` gives the command a terminal. The answer is typed once the question stands. */
+    const atTerminal = async (answer, line) => {
+      const child = spawn("script", ["-qec", `"$TABWIRE" ${line}`, "/dev/null"], {
+        env: { ...world.env, TABWIRE: EXECUTABLE },
+      });
+      let shown = "";
+      child.stdout.on("data", (bytes) => shown += bytes);
+      await until("the question", () => /[Tt]ype .*: $/.test(shown));
+      child.stdin.write(`${answer}\n`);
+      return { exit: (await once(child, "close"))[0], shown };
+    };
+    const page = `${origin}/pages/consequences.html`;
+    await world.fails(6, /is not granted/, "open", page, { stdin: "act\n" });
+    assert.equal((await atTerminal("act", `open ${page}`)).exit, 0);
+    await world.fails(6, /must approve "Continue", and no terminal/, "click", "#pay", { stdin: "yes\n" });
+    await world.fails(2, /nobody can press Done/, "handoff", "Sign in");
+    const { exit, shown } = await atTerminal("y", "click '#pay'");
+    assert.match(shown, /Approve this on http:.*"Continue"[^]*Card number: "\[masked\]"/);
+    assert.equal(exit, 0);
+    await world.received({ paid: "Ada" });
+    assert.equal((await atTerminal("", "handoff Look")).exit, 0);
+    assert.equal((await atTerminal("no", "click '#ada'")).exit, 6);
+    world.configure({ approvals: { off: [origin] } });
+    await world.ok("click", "#icon");
+    await world.received("icon");
+  },
+);

@@ -115,6 +115,16 @@ export class Person {
     });
   }
 
+  /** Closes their web pages, and empties the popup's list of sites. */
+  async revokeAll() {
+    const pages = (await this.targets()).filter(({ type, url }) => type === "page" && url.startsWith("http"));
+    for (const { targetId } of pages) await new Page(this.cdp, targetId).close();
+    await this.inPopup(await this.find("about:blank"), async (popup) => {
+      const next = "document.querySelector('[aria-label=Sites] button')";
+      while (await popup.evaluate(`Boolean(${next}) && !${next}.click()`));
+    });
+  }
+
   /** Turns a granted site's approvals off, from a tab that is closed again. */
   async stopAsking(site) {
     const tab = await this.openTab(`${site}/reply`);
@@ -197,6 +207,10 @@ class Page {
 
   async enter(label, text) {
     await this.click(label);
+    await this.type(text);
+  }
+
+  async type(text) {
     await this.attached((send) => send("Input.insertText", { text }));
   }
 

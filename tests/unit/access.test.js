@@ -17,6 +17,13 @@ Deno.test("a secret is masked in every carrier, and masking twice changes nothin
     (text) => `password=${text}&next=1`,
     (text) => `{"clientSecret": "${text}"}`,
     (text) => `Bearer ${text}`,
+    (text) => `https://a.example/in?next=${encodeURIComponent(`/cb?a=1&token=${text}`)}`,
+    (text) => JSON.stringify({ body: JSON.stringify({ a: "b", api_key: text }) }),
+    (text) => `user ada, password: ${text}, tries: 3`,
+    (text) => `{ name: 'ada', secret: '${text}' }`,
+    (text) => `Cookie: theme=dark; id=${text}`,
+    (text) => `Content-Disposition: form-data; name="otp"\r\n\r\n${text}\r\n--`,
+    (text) => `-----BEGIN RSA PRIVATE KEY-----\n${text}\n-----END`,
     (text) => `ghp_${text}0000`,
   ];
   fc.assert(
@@ -52,6 +59,8 @@ Deno.test("cards are masked; order numbers, prices, dates and ids are not", () =
     "4242424242424241",
     "1798900000000",
     "¥48,000",
+    "Password: required",
+    'order=A-1001 id: 42 {"sku": "K-9"}',
     "2027-01-02",
     "550e8400-e29b-41d4-a716-446655440000",
     "/items?code=AB12&key=price&tokens=3",
