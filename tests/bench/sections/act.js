@@ -10,7 +10,7 @@ export const act = {
   method: `A click by ref on a button that changes a status line; the output must show the change. agent-browser runs
 \`click\` and \`snapshot --delta\` as one batch, and Playwright's click saves a snapshot. With "place known", the peers are
 told which element will change and read only that. "After a request", the change follows a POST, and they are told
-which text to wait for.`,
+which text to wait for, by their own \`wait\`.`,
   async run(stage) {
     const tools = await stage.tools();
     const comparison = new Comparison();

@@ -44,7 +44,7 @@ async function extremes(stage) {
     await tabwire.load(`extreme.html?${query}`);
     for (const args of [["snapshot"], ["snapshot", "--all"], ["read"]]) {
       const { ms, output } = await timed(() => tabwire.call(args));
-      const outcome = output.includes("The end") ? "whole" : /\[tabwire\]|left out/.test(output) && "marked cut";
+      const outcome = /cut: |left out/.test(output) ? "marked cut" : output.includes("The end") && "whole";
       lines.push([title, `\`${args.join(" ")}\``, ms, outcome || "unmarked cut", verdict(outcome)]);
     }
   }

@@ -22,6 +22,7 @@ async function aloneAndAttached(tabwire, page, rounds, measure) {
       const url = serve(world, page);
       const tab = await world.person.openTab(url);
       if (figures === attached) {
+        await world.person.share(tab, "Full", { asking: false });
         for (const args of [["tab", "find", url], ["snapshot"], ["click", "#tally"]]) await tabwire.call(args);
       }
       figures.push(await measure(world));
