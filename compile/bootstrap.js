@@ -9,9 +9,9 @@ const task = process.argv[2];
 
 /** Programs by task, each with its package in apt, dnf and pacman. */
 const PROGRAMS = {
-  chromium: { tasks: /^(start|test)/, apt: "chromium", dnf: "chromium", pacman: "chromium" },
-  Xvfb: { tasks: /^test/, apt: "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" },
-  firefox: { tasks: /^test:full/, apt: "firefox-esr", dnf: "firefox", pacman: "firefox" },
+  chromium: { tasks: /^(start|test|bench)/, apt: "chromium", dnf: "chromium", pacman: "chromium" },
+  Xvfb: { tasks: /^(test|bench)/, apt: "xvfb", dnf: "xorg-x11-server-Xvfb", pacman: "xorg-server-xvfb" },
+  firefox: { tasks: /^(test:full|bench)/, apt: "firefox-esr", dnf: "firefox", pacman: "firefox" },
   chromedriver: { tasks: /^test:full/, apt: "chromium-driver", dnf: "chromedriver", pacman: "chromium" },
   xdotool: { tasks: /^test:full/, apt: "xdotool", dnf: "xdotool", pacman: "xdotool" },
   openbox: { tasks: /^test:full/, apt: "openbox", dnf: "openbox", pacman: "openbox" },
@@ -93,5 +93,6 @@ installPackages(".", () => {
   run(process.execPath, ["install.js"], { cwd: "node_modules/bun" });
 });
 if (task === "test:full") installPackages("tests/real_pages");
+if (task === "bench:run") installPackages("tests/bench");
 installPrograms();
-run(...deno(["task", task]));
+run(...deno(["task", task, ...process.argv.slice(3)]));
