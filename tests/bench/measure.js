@@ -3,7 +3,7 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
 /** A slow entrant stops early, once it has had this many rounds and this much time. */
-const ENOUGH = { rounds: 3, ms: 5000 };
+const ENOUGH = { rounds: 3, ms: 3000 };
 
 export const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
 

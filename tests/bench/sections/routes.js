@@ -28,7 +28,7 @@ take ${LIMITS.extension} times as long as a launched one; a launched Firefox may
     for (const [page, { title, size }] of stage.pages) {
       for (const tool of tools) await tool.arrive(page);
       for (const [command, entry] of Object.entries(page === "form" ? SMALL_CALLS : ON_OTHER_PAGES)) {
-        const [base, ...others] = await race(tools.map(entry), stage.rounds(size === "large" ? 3 : 11));
+        const [base, ...others] = await race(tools.map(entry), stage.rounds(size === "small" ? 11 : 3));
         const cells = Object.values(LIMITS).flatMap((limit, index) => {
           const ratio = others[index].ms / base.ms;
           return [others[index].ms, `${figure(ratio, 2)}x, ${verdict(ratio <= limit)}`];
