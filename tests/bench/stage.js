@@ -7,6 +7,7 @@ import { startWitness } from "./witness.js";
 
 export class Stage {
   #cleanUps = new AsyncDisposableStack();
+  #closed;
 
   constructor(settings) {
     this.settings = settings;
@@ -39,6 +40,6 @@ export class Stage {
   }
 
   close() {
-    return this.#cleanUps.disposeAsync();
+    return this.#closed ??= this.#cleanUps.disposeAsync();
   }
 }

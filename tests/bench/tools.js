@@ -34,8 +34,7 @@ export async function execute([program, ...args], { stdin, ...options } = {}) {
 
 /** The ref of the last `role "name"` in a snapshot of any of the tools. */
 export function refIn(snapshot, control) {
-  return snapshot.split("\n").findLast((line) => line.includes(`- ${control}`))
-    ?.match(/ref=(\w+)/)?.[1];
+  return snapshot.split("\n").findLast((line) => line.includes(`- ${control}`))?.match(/ref=(\w+)/)?.[1];
 }
 
 class Tool {
@@ -130,11 +129,8 @@ export class Tabwire extends Tool {
   }
 
   clickMany(count) {
-    return this.call(
-      [],
-      `${JSON.stringify({ action: "click", args: { target: this.tally } })}\n`
-        .repeat(count),
-    );
+    const line = JSON.stringify({ action: "click", args: { target: this.tally } });
+    return this.call([], `${line}\n`.repeat(count));
   }
 
   fills(fields) {

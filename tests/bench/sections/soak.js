@@ -59,14 +59,12 @@ the ratio is of the last to the second.`,
       "hub, MB": hubMegabytes(world),
       "page's heap, kB": Math.round(await tabwire.call(["eval", "gc(), performance.memory.usedJSHeapSize"]) / 1024),
     });
+    const phases = [
+      { what: "commands", perRound: 500, step: (count) => cycle[count % cycle.length](count) },
+      { what: "navigations", perRound: 25, step: navigate },
+    ];
     const rows = [];
-    for (
-      const phase of [{ what: "commands", perRound: 500, step: (count) => cycle[count % cycle.length](count) }, {
-        what: "navigations",
-        perRound: 25,
-        step: navigate,
-      }]
-    ) rows.push(...await watch(phase, stage.rounds(ROUNDS), sample));
+    for (const phase of phases) rows.push(...await watch(phase, stage.rounds(ROUNDS), sample));
     return table(["over", "memory", "1st", "2nd", "3rd", "4th", "ratio", "target", "result"], rows);
   },
 };
