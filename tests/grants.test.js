@@ -91,7 +91,9 @@ test("a tab's own grant opens nothing else, a wildcard covers subdomains, and co
   assert.equal((await world.data("open", `${other.replace("//", "//wiki.")}/pages/plain.html`)).title, "Plain");
   await world.fails(6, /has not answered/, "open", `${other}/pages/plain.html`, "--timeout", "700");
   for (const url of ["data:text/html,hello", "file:///etc/hostname"]) await world.fails(6, /Only http/, "open", url);
-  for (const url of ["javascript:alert(1)", "chrome://settings", `chrome-extension://${person.extensionId}/popup.html`]) {
+  for (
+    const url of ["javascript:alert(1)", "chrome://settings", `chrome-extension://${person.extensionId}/popup.html`]
+  ) {
     await world.fails(2, /cannot be opened/, "open", url);
   }
 });

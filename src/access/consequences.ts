@@ -15,6 +15,8 @@ export interface Wording {
   list?: string;
   /** It sends a form that holds a card. */
   pays?: boolean;
+  /** Its style says that it destroys something. */
+  red?: boolean;
   /** It is a link that only leads to a page. */
   leads?: boolean;
 }
@@ -50,7 +52,7 @@ export function consequenceOfQuestion(text: string, ownWords: readonly string[] 
 }
 
 export function consequenceOf(
-  { role, names, dialog, list, pays, leads }: Wording,
+  { role, names, dialog, list, pays, red, leads }: Wording,
   ownWords: readonly string[] = [],
 ): Consequence | undefined {
   if (FIELD_ROLES.test(role)) return undefined;
@@ -67,7 +69,8 @@ export function consequenceOf(
       return consequenceOfQuestion(dialog, ownWords) ?? (pays ? "pay" : undefined);
     }
   }
-  return pays && !names.map(plain).some((name) => any("harmless", name)) ? "pay" : undefined;
+  if (names.map(plain).some((name) => any("harmless", name))) return undefined;
+  return pays ? "pay" : red ? "other" : undefined;
 }
 
 /** Whether a field's name or placeholder says that Enter sends what it holds. */

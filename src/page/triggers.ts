@@ -19,6 +19,9 @@ export interface Trigger {
 
 export const DIALOG = 'dialog, [role$="dialog"], [aria-modal="true"], .modal';
 const SUBMITS = 'button:not([type="button"], [type="reset"]), input[type="submit"], input[type="image"]';
+const STYLE_MARKS = ["class", "variant", "data-variant", "kind"];
+/** As in btn-danger, and not in a utility class that holds only in some state, such as aria-invalid:ring-destructive. */
+const RED = /(^| )[\w-]*(danger|destructive)(ous)?( |$)/i;
 const NEIGHBOUR_DEPTH = 6;
 
 /** A click on a word or an icon works the control around it. */
@@ -49,6 +52,7 @@ function wordingOf(element: Element): Wording {
     dialog: dialog && leadingText(dialog),
     list: list && nameOf(list),
     pays: form && element.matches(SUBMITS) ? allElements(form).some(isCardField) : undefined,
+    red: /^(button|menuitem)$/.test(role) && RED.test(STYLE_MARKS.map((name) => element.getAttribute(name)).join(" ")),
     leads: role === "link" && !method && /^(?!#?$|javascript:)/.test(element.getAttribute("href") ?? ""),
   };
 }
