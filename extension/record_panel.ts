@@ -1,6 +1,6 @@
 // The popup's Record button, which is the person's consent. While anything is recorded, it stops that.
 
-import { button, h, part } from "./elements.ts";
+import { button, h, part, section } from "./elements.ts";
 import type { PanelState, Send } from "./messages.ts";
 import { t } from "./words.ts";
 
@@ -14,12 +14,13 @@ export function recordPanel(
       ? t("Recording what you do.", "あなたの操作を記録しています。")
       : t("Keep what you do here in a journal.", "このタブでの操作を記録に残します。");
     const name = on ? t("Stop recording", "記録を止める") : t("Record", "記録する");
-    return h(
+    const row = h(
       "p",
       { className: "row" },
       h("span", { className: on ? "bad" : "quiet" }, about),
       button(name, () => send({ type: "record", tab, on: !on }), on ? "danger" : ""),
     );
+    return section(t("Journal", "記録"), row);
   });
   return {
     element,

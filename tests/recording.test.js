@@ -29,7 +29,7 @@ test("the person meets a 500 and a console error, and an MCP client gets the bri
   world.server.shop.broken = true;
   await startRecording(world, "Saving billing details");
   await until("the badge", async () => await badge(world) === "REC");
-  await saveByHand(world, tab);
+  await saveByHand(world, tab, 2);
   await world.ok("note", "Saving worked yesterday");
   await world.ok("record", "stop");
   await until("the badge to clear", async () => await badge(world) !== "REC");
@@ -42,10 +42,11 @@ test("the person meets a 500 and a console error, and an MCP client gets the bri
     brief.includes(`Steps up to the first failure:
 1. clicked link "Billing"
    led to ${origin}/billing
-2. filled textbox "Company"
-3. filled textbox "Phone"
-4. filled textbox "Card number"
+2. filled textbox "Company": "Acme \\"&\\" $Sons"
+3. filled textbox "Phone": "090-1234-5678"
+4. filled textbox "Card number": [masked]
 5. clicked button "Save"
+   the page said "Could not save. Try again."
 (shortened: 1 later step)
 
 Failed requests:
@@ -55,20 +56,17 @@ Console errors:
 - "Billing failed with 500 for card [masked]" at ${other}/pages/billing_form.html:`),
     brief,
   );
-  assert.match(brief, /\nfail: [^]*"Saving worked yesterday" \(after step 6\)[^]*Environment: chromium \(extension\)/);
+  assert.match(
+    brief,
+    /\nfail: [^]*"Saving worked yesterday" \(after step 6\)[^]*Environment: chromium \(extension, Chrome\/\d+\)/,
+  );
   const { sessions: [listed] } = JSON.parse(await mcp.ok("list_sessions", { limit: 1 }));
   assert.deepEqual([listed.title, listed.status, listed.failureCount], ["Saving billing details", "ended", 2]);
   const { failures } = JSON.parse(await mcp.ok("get_failures", { session_id: listed.id }));
   assert.deepEqual(failures.map(({ count, steps }) => [count, steps]), [[2, [5, 6]], [2, [5, 6]]]);
   const { version, steps } = JSON.parse(await mcp.ok("get_session"));
-  assert.deepEqual([version, steps[1].values, steps[1].target.frames], [
-    1,
-    ['Acme "&" $Sons'],
-    [{
-      css: ['iframe[title="Payments"]'],
-      role: "iframe",
-    }].map(({ css }) => ({ css })),
-  ]);
+  assert.deepEqual([version, steps[1].values], [1, ['Acme "&" $Sons']]);
+  assert.deepEqual(steps[1].target.frames, [{ css: ['iframe[title="Payments"]'] }]);
   assert.doesNotMatch(onDisk(world), new RegExp(`${CARD}|ledger`));
   assert.match(readFileSync(await world.ok("journal", "report"), "utf8"), /src="data:image\/jpeg;base64,\/9j\//);
 });
@@ -118,15 +116,16 @@ test("nothing is recorded without consent, on a site that is not granted, or dur
 
   await startRecording(world, "Private moments");
   const handing = world.ok("handoff", "Please sign in");
-  await world.person.find("/consent.html");
+  const raise = ({ targetId }) => world.person.cdp.send("Target.activateTarget", { targetId });
+  const question = await world.person.find("/consent.html");
+  await raise(tab);
   await tab.enter("Nickname", "taken-over");
   await tab.click("Throw");
+  await raise(question);
   await world.person.answerConsent("Done");
   await handing;
 
-  const elsewhere = `http://127.0.0.1:${await tab.evaluate("fetch('frames.html').then((r) => r.text())").then(
-    aliasPort,
-  )}`;
+  const elsewhere = world.server.origin.replace("127.0.0.1", "elsewhere.localhost");
   for (const path of ["/reply?status=500", "/pages/team.html?private"]) {
     await tab.evaluate(`location.assign("${elsewhere}${path}")`);
     await tab.waitFor(`location.href === "${elsewhere}${path}" && document.readyState === "complete"`);
@@ -143,10 +142,6 @@ test("nothing is recorded without consent, on a site that is not granted, or dur
   ]);
   assert.doesNotMatch(onDisk(world), new RegExp(`taken-over|not-granted|<script>|${elsewhere}`));
 });
-
-function aliasPort(html) {
-  return /http:\/\/127\.0\.0\.1:(\d+)/.exec(html)[1];
-}
 
 test("taking a grant back ends the recording and withholds the site's journals, with the browser closed", async (world) => {
   await using tab = await sharedTab(world, "/pages/team.html");

@@ -5,7 +5,7 @@ import { isSecretName } from "../access/secret_names.ts";
 import { quote } from "../base/text.ts";
 import type { Entry, StepEntry } from "../journal/format.ts";
 import type { Locator } from "../page/locator.ts";
-import type { Deed } from "../page/recording.ts";
+import type { Arrival, Deed } from "../page/recording.ts";
 import { ACTIVATION_MS, type Route } from "../routes/route.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import type { Session } from "./session.ts";
@@ -15,6 +15,8 @@ import { toAimed } from "./trail.ts";
 
 type Told = Omit<StepEntry, "kind" | "by" | "tab" | "url">;
 
+/** A document that begins this close to the page's asking for one is that one. */
+const LEAVING_MS = 250;
 const VERBS = { click: "clicked", dblclick: "double-clicked", check: "checked", uncheck: "unchecked", fill: "filled" };
 
 /** What was typed into a prompt, unless the question asks for a secret. */
@@ -26,11 +28,13 @@ export function promptAnswer({ masker }: Session, question: string, text: string
 
 export class Deeds {
   lastTab?: string;
+  /** A step has been taken since the last picture. */
+  unpictured = true;
   #inputAt = 0;
   /** The text that is being typed. It is written when something else happens. */
   #typing?: { step: StepEntry; secret?: string };
-  /** The tabs whose page has asked for the next document itself. */
-  #leaving = new Set<string>();
+  /** When each tab's page last asked for another document itself. */
+  #leftAt = new Map<string, number>();
   #urls = new Map<string, string>();
 
   constructor(private readonly session: Session, private readonly route: Route) {}
@@ -41,9 +45,13 @@ export class Deeds {
 
   take(tab: Tab, { at, action, element, values }: Deed, frames: (Locator | undefined)[]): void {
     if (this.#isCommanded(tab, at)) return;
+    if (action === "say") {
+      for (const text of values!.slice(0, 3)) this.write(tab, { kind: "said", at, text });
+      return;
+    }
     if (action === "leave" || action === "move") {
       if (frames.length > 0) return;
-      if (action === "leave") return void this.#leaving.add(tab.id);
+      if (action === "leave") return void this.#leftAt.set(tab.id, at);
       this.#urls.set(tab.id, values![0]);
       return this.write(tab, { kind: "page", at, tab: tab.id, url: values![0] });
     }
@@ -76,11 +84,12 @@ export class Deeds {
     };
   }
 
-  /** `how` is the type of the navigation, `first` for the page on which recording began, or `restored`. */
-  arrive(tab: Tab, page: { url: string; title: string; at: number; how: string; referred: boolean }): void {
+  /** `how` may also be `first`, for the page on which recording began, or `restored`. */
+  arrive(tab: Tab, page: Arrival): void {
     const { url, title, how } = page;
+    this.session.journal.userAgent = page.userAgent;
     const at = how === "first" || how === "restored" ? Date.now() : page.at;
-    const byPage = this.#leaving.delete(tab.id) || (how === "navigate" && page.referred);
+    const byPage = Math.abs(at - (this.#leftAt.get(tab.id) ?? 0)) < LEAVING_MS || (how === "navigate" && page.referred);
     if (!byPage && how === "reload") this.#step(tab, { at, action: "reload", text: "reloaded" });
     else if (!byPage && how !== "first" && url !== "about:blank") {
       const text = `${/^(restored|back_forward)$/.test(how) ? "went back or forward to" : "opened"} ${url}`;
@@ -119,6 +128,7 @@ export class Deeds {
 
   #toStep(tab: Tab, told: Told): StepEntry {
     this.lastTab = tab.id;
+    this.unpictured = true;
     return { kind: "step", by: "person", tab: tab.id, url: this.#urls.get(tab.id), ...told };
   }
 

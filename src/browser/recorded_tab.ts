@@ -32,6 +32,7 @@ interface Listening {
 }
 
 export class RecordedTab {
+  #id = crypto.randomUUID();
   #documents = new Map<string, Listening>();
   #shown: Listening[] = [];
   #top?: string;
@@ -87,7 +88,7 @@ export class RecordedTab {
     try {
       const answers = await steadily(work, async () => {
         if (this.#isPaused) return [];
-        return askAll(await Frame.top(work), (frame) => frame.call("startRecording"));
+        return askAll(await Frame.top(work), (frame) => frame.call("startRecording", { id: this.#id }));
       });
       if (answers.length === 0 || this.#isPaused) return;
       const [{ frame: { place: { document: top } }, answer: arrival }] = answers;

@@ -76,7 +76,8 @@ export class Recording {
       const tabs = [...this.#tabs.values()];
       await Promise.all(tabs.map((tab) => tab.stop()));
       this.#deeds.flush();
-      await (this.#picturing ?? this.#takePicture(this.#tabs.get(this.#deeds.lastTab ?? "") ?? tabs[0]));
+      await this.#picturing;
+      if (this.#deeds.unpictured) await this.#takePicture(this.#tabs.get(this.#deeds.lastTab ?? "") ?? tabs[0]);
       this.#tabs.clear();
       this.route.showRecording?.(this.session.name, []);
       this.session.journal.end();
@@ -115,7 +116,9 @@ export class Recording {
   /** A granted tab that turns up right after a click is taken for its popup. Not every route names openers. */
   async #adoptPopups(known: string[]): Promise<void> {
     const holders = this.sessions.holders(this.route);
-    for (let listedAt = 0, end = Date.now() + MAX_MS; !this.#stopping; await sleep(POPUP_POLL_MS)) {
+    let end = Date.now() + MAX_MS;
+    this.route.closed.then(() => end = 0);
+    for (let listedAt = 0; !this.#stopping; await sleep(POPUP_POLL_MS)) {
       if (this.#tabs.size === 0 || Date.now() > end) return this.stop();
       if (!this.#deeds.mayOpenPopup && Date.now() - listedAt < TAB_POLL_MS) continue;
       const listed = await this.#listTabs().catch(() => known);
@@ -132,6 +135,7 @@ export class Recording {
   async #takePicture(recorded: RecordedTab | undefined): Promise<void> {
     if (!recorded || recorded.tab.handedOver) return;
     const { tab } = recorded;
+    this.#deeds.unpictured = false;
     const deadline = new Deadline(PICTURE_MS);
     const settings = { full: false, annotate: false, format: "jpeg", quality: 70, maxSide: Infinity } as const;
     try {

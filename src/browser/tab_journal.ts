@@ -58,6 +58,9 @@ export class TabJournal {
         message: text ?? "",
         ...url && { url, line: lineNumber + 1 },
       });
+    } else if (event.method === "network.beforeRequestSent") {
+      const { journal } = this.session;
+      journal.userAgent = records.exchanges.items.at(-1)?.requestHeaders["user-agent"] ?? journal.userAgent;
     } else if (/^network\.(response|fetchError)/.test(event.method)) {
       // The log decides what counts as failed.
       const failure = log.news.failures.at(-1);

@@ -1,25 +1,26 @@
-// Which commands are steps of a journal, and what is kept of each so that a test can repeat it.
+// Which commands are steps of a journal, and the entries that each leaves there.
 
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
 import { MASK } from "../access/mask.ts";
-import type { Failure } from "../base/errors.ts";
+import { type Failure, messageOf } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { promptAnswer } from "../browser/deeds.ts";
 import { graphemes } from "../browser/keys.ts";
 import { parseUrl } from "../browser/navigate.ts";
 import type { Report } from "../browser/report.ts";
 import { type Aimed, type Move, toAimed, Trail } from "../browser/trail.ts";
-import type { Action, Entry, StepEntry } from "../journal/format.ts";
+import type { Entry, StepEntry } from "../journal/format.ts";
 import type { Context } from "./context.ts";
+import { type Args, isJudging, type Kept, keptOf, namedBy } from "./kept.ts";
 
-// deno-lint-ignore no-explicit-any
-type Args = Record<string, any>;
-type Kept = Pick<StepEntry, "action" | "values" | "not">;
+interface Outcome {
+  data?: unknown;
+  failure?: Failure;
+}
 
-const LOOKS = /^(scroll|scrollintoview|highlight|screenshot)$/;
-/** These are steps although they send no input. Nothing of their arguments is kept: it may be a credential. */
-const OPAQUE = /^(eval|cookies (set|clear)|network (un)?route|tab close|handoff)$/;
+const OPENS = /^(open|tab new)$/;
+/** These are steps although they return no report. */
+const QUIET = /^(screenshot|handoff|eval|cookies (set|clear)|network (un)?route|tab close)$/;
 const DID: Record<string, string> = {
   screenshot: "took a screenshot",
   handoff: "handed the tab to the person, and got it back",
@@ -27,112 +28,68 @@ const DID: Record<string, string> = {
 };
 const SAID = /^\s*- (?:alert|status)\b[^:]*: (.+)/;
 
-function isJudging(name: string): boolean {
-  return name === "wait" || name.startsWith("expect ");
-}
-
-/** Text from standard input is taken for a secret. */
-function textIn({ text, more = [], stdin }: Args, index = 0): string[] {
-  return [index > 0 ? more[2 * index - 1] : stdin ? MASK : text];
-}
-
-/** `index` counts the inputs of a command that sends several. */
-function keptOf(name: string, args: Args, index: number, move?: Move): Kept {
-  switch (name) {
-    case "open":
-    case "tab new":
-      return { action: "open", values: [parseUrl(args.url)] };
-    case "click":
-    case "download":
-      return {
-        action: args.newTab || args.button === "middle" ? "other" : args.button === "right" ? "rightclick" : "click",
-      };
-    case "fill":
-      return { action: "fill", values: textIn(args, index) };
-    case "type":
-    case "keyboard type":
-    case "keyboard inserttext":
-      return { action: "type", values: textIn(args) };
-    case "select":
-      // A list that the page draws itself is worked by clicks.
-      return move?.guard === "click" ? { action: "click" } : { action: "select", values: args.values ?? [args.text] };
-    case "upload":
-      return { action: "upload", values: args.files.map((file: string) => basename(file)) };
-    case "press":
-      return { action: "press", values: [args.key] };
-    case "keyboard press":
-      return { action: "press", values: [args.keys[index % args.keys.length]] };
-    case "set viewport":
-      return { action: "viewport", values: [String(args.width), String(args.height)] };
-    case "dialog accept":
-    case "dialog dismiss":
-      return { action: name.split(" ")[1] as Action };
-    case "wait":
-      if (args.text) return { action: "expect text", values: [args.text], not: args.state === "hidden" || undefined };
-      if (args.url) return { action: "expect url", values: [args.url] };
-      return namedBy(name, args) ? { action: "expect state", values: [args.state ?? "visible"] } : { action: "look" };
-    case "expect no-failures":
-      return { action: "look" };
-  }
-  if (isJudging(name)) {
-    const value = args.text ?? args.pattern ?? args.value ?? args.state ?? args.count;
-    return { action: name as Action, values: [String(value)], not: args.not || undefined };
-  }
-  const plain = /^(back|forward|reload|dblclick|hover|focus|check|uncheck|drag)$/.test(name);
-  return { action: plain ? name as Action : LOOKS.test(name) ? "look" : "other" };
-}
-
-/** The target that a command names without sending input to it. */
-function namedBy(name: string, { target, selector, to, in: within }: Args): string | undefined {
-  if (name === "drag") return to;
-  return isJudging(name) && !/^\d+$/.test(target ?? "") ? within ?? target ?? selector : undefined;
-}
-
 export function trailFor({ name }: { name: string }, args: Args): Trail {
-  return new Trail(/^(open|tab new|handoff)$/.test(name), namedBy(name, args));
+  return new Trail(OPENS.test(name) || name === "handoff", namedBy(name, args));
 }
 
-/** Writes what a command did, before its reply leaves. `outcome` holds its data or its failure. */
-export async function journalCommand(
-  context: Context,
-  args: Args,
-  { data, failure }: { data?: unknown; failure?: Failure },
-): Promise<void> {
-  const { trail, session, session: { journal }, command: { name }, caller, options, sessions } = context;
+/** Writes what a command did, before its reply leaves. Whatever goes wrong here, the command's outcome stands. */
+export async function journalCommand(context: Context, args: Args, outcome: Outcome): Promise<void> {
+  const { trail, session: { journal }, caller } = context;
   trail.leave();
-  const { route } = session;
-  const report = typeof (data as Report)?.action === "string" ? data as Report : undefined;
-  const isStep = report || isJudging(name) || OPAQUE.test(name) || name === "screenshot" ||
-    (failure && (context.command.grant !== "read" || /^(open|tab new)$/.test(name)));
-  if (!isStep || !route || failure?.code === "usage") return;
-  if (sessions.holders(route).gate.handedOver.has(session.tab ?? "")) return;
-
-  const entries: Entry[] = options.reveal
-    ? [stepOf(context, { action: "other", text: `ran ${name} with --reveal${failure ? ", which failed" : ""}` })]
-    : stepsOf(context, args, data, failure, await trail.aside ?? {});
-  const [at, tab] = [Date.now(), trail.work?.tab.id];
-  if (report?.navigated && !options.reveal) {
-    entries.push({ kind: "page", at, tab: tab!, url: report.url, title: report.title });
-  }
-  for (const { tabId } of report?.tabs ?? []) entries.push({ kind: "popup", at, tab: tabId });
-  session.recording?.flush();
-  // What follows `record stop` to judge or show its outcome belongs to that recording.
-  const judges = (isJudging(name) || name === "screenshot") && !journal.isOpen && journal.endedRecording;
-  if (!(judges && journal.amend(entries))) journal.write(route, entries);
-  if (name === "screenshot" && data && !options.reveal) {
-    const { path } = data as { path: string };
-    const isJpeg = args.format ? args.format === "jpeg" : /\.jpe?g$/i.test(path);
-    journal.addPicture(() => readFileSync(path), isJpeg ? "jpeg" : "png", trail.url);
-  }
-  const complaint = journal.takeComplaint();
+  if (!isStep(context, args, outcome)) return;
+  const complaint = await write(context, args, outcome)
+    .then(() => journal.takeComplaint(), (error) => `This step is not in the journal: ${messageOf(error)}`);
   if (complaint) caller.notice(complaint);
+}
+
+function reportIn({ data }: Outcome): Report | undefined {
+  return typeof (data as Report)?.action === "string" ? data as Report : undefined;
+}
+
+function isStep({ command: { name, grant }, session, sessions }: Context, args: Args, outcome: Outcome): boolean {
+  const { failure } = outcome;
+  if (!session.route || failure?.code === "usage") return false;
+  if (sessions.holders(session.route).gate.handedOver.has(session.tab ?? "")) return false;
+  if (name === "storage") return args.action !== "get";
+  const acts = grant === "act" || OPENS.test(name) || (name === "find" && (args.action ?? "text") !== "text");
+  return isJudging(name) || QUIET.test(name) || (failure ? acts : reportIn(outcome) !== undefined);
+}
+
+async function write(context: Context, args: Args, outcome: Outcome): Promise<void> {
+  const { trail, session: { journal, recording, route }, command: { name }, options: { reveal } } = context;
+  const entries = reveal
+    ? [
+      stepOf(context, { action: "other", text: `ran ${name} with --reveal${outcome.failure ? ", which failed" : ""}` }),
+    ]
+    : [...stepsOf(context, args, outcome, await trail.aside ?? {}), ...aftermathOf(context, reportIn(outcome))];
+  recording?.flush();
+  // What follows `record stop` to judge or show its outcome belongs to that recording.
+  const judges = (isJudging(name) || name === "screenshot") && journal.endedRecording;
+  if (!(judges && journal.amend(entries))) journal.write(route!, entries);
+  if (name !== "screenshot" || outcome.failure || reveal) return;
+  const { path } = outcome.data as { path: string };
+  const isJpeg = args.format ? args.format === "jpeg" : /\.jpe?g$/i.test(path);
+  journal.addPicture(() => readFileSync(path), isJpeg ? "jpeg" : "png", trail.url);
+}
+
+function aftermathOf({ trail }: Context, report: Report | undefined): Entry[] {
+  if (!report) return [];
+  const { navigated, url, title, tabs } = report;
+  // The next step may begin within this millisecond.
+  const at = Math.max(trail.moves.at(-1)?.at ?? trail.at, Date.now() - 1);
+  const said = navigated ? [] : report.new.flatMap((line) => SAID.exec(line)?.[1] ?? []).slice(0, 3);
+  return [
+    ...navigated ? [{ kind: "page", at, tab: trail.work!.tab.id, url, title } as const] : [],
+    ...tabs.map(({ tabId }): Entry => ({ kind: "popup", at, tab: tabId })),
+    ...said.map((text): Entry => ({ kind: "said", at, text })),
+  ];
 }
 
 function stepOf({ trail: { at, work, url } }: Context, told: Partial<StepEntry> & Kept & { text: string }): StepEntry {
   return { kind: "step", at, by: "agent", tab: work?.tab.id, url, ...told };
 }
 
-function stepsOf(context: Context, args: Args, data: unknown, failure: Failure | undefined, aside: Aimed): StepEntry[] {
+function stepsOf(context: Context, args: Args, { data, failure }: Outcome, aside: Aimed): StepEntry[] {
   const { command: { name }, trail, session } = context;
   if (isJudging(name)) return [judgementOf(context, keptOf(name, args, 0), aside, failure)];
   // The click that opens a file picker is part of giving it files.
@@ -148,15 +105,13 @@ function stepsOf(context: Context, args: Args, data: unknown, failure: Failure |
     const last = trail.moves.at(-1);
     return [...steps, failedStep(context, args, failure, last?.summary ? undefined : last)];
   }
-  const { action, new: lines = [], navigated } = data as Partial<Report>;
+  const { action } = data as Partial<Report>;
   if (steps.length === 0) {
     const kept = keptOf(name, args, 0);
     if (kept.action === "accept") kept.values = promptAnswer(session, action!.replace(/"$/, ""), args.text);
     const text = kept.action === "open" ? `opened ${kept.values![0]}` : action;
     steps.push(stepOf(context, { ...kept, text: text ?? DID[name] ?? `ran ${name}` }));
   }
-  const said = navigated ? [] : lines.flatMap((line) => SAID.exec(line)?.[1] ?? []).slice(0, 3);
-  if (said.length > 0) steps.at(-1)!.said = said;
   return steps;
 }
 
@@ -173,12 +128,12 @@ function withoutSecrets(name: string, summary: string, kept: Kept, { target, sec
 }
 
 function judgementOf(context: Context, kept: Kept, { target, secret }: Aimed, failure?: Failure): StepEntry {
-  const { command: { name }, trail } = context;
+  const { command: { name }, trail, session: { masker } } = context;
   const judged = !failure || /^(unmet|timeout)$/.test(failure.code);
   const error = failure && errorOf(failure);
   if (kept.action === "look" || !judged) return stepOf(context, { action: "look", text: `ran ${name}`, error });
   const values = secret && kept.action !== "expect state" ? [MASK] : kept.values!;
-  const what = `${kept.not ? "not " : ""}${kept.action.replace("expect", "the")} ${quote(values[0], 120)}`;
+  const what = `${kept.not ? "not " : ""}${kept.action.replace("expect", "the")} ${quote(masker.text(values[0]), 120)}`;
   const where = target &&
     ("selector" in target
       ? quote(target.selector, 80)
@@ -197,10 +152,10 @@ function judgementOf(context: Context, kept: Kept, { target, secret }: Aimed, fa
 
 function failedStep(context: Context, args: Args, failure: Failure, move?: Move): StepEntry {
   const { command: { name }, trail } = context;
-  const opens = /^(open|tab new)$/.test(name);
+  const opens = OPENS.test(name);
   // An address is kept only when its site was reached, and so is granted.
   const url = opens && failure.code === "navigation_failed" ? parseUrl(args.url) : undefined;
-  const { target } = toAimed(move?.locators ?? []);
+  const { target, secret } = toAimed(move?.locators ?? []);
   const named = target && "css" in target && target.name ? ` ${target.role} ${quote(target.name)}` : "";
   // A click that changed nothing may be the very bug, so a test repeats it.
   const repeats = failure.code === "no_change" && /^(dbl)?click$/.test(name) && target;
@@ -208,7 +163,7 @@ function failedStep(context: Context, args: Args, failure: Failure, move?: Move)
     at: move?.at ?? trail.at,
     ...repeats ? { ...keptOf(name, args, 0), target } : { action: "other" },
     text: `tried to ${opens ? `open ${url ?? "a page"}` : name}${named}`,
-    error: errorOf(failure, opens || args.stdin),
+    error: errorOf(failure, opens || secret || args.stdin),
   });
 }
 

@@ -15,7 +15,11 @@ const KEY_SYNONYMS = new Map(Object.entries({
 }));
 
 export function js(value: Value): string {
-  if (typeof value === "string") return printable(JSON.stringify(value));
+  if (typeof value === "string") {
+    const literal = printable(JSON.stringify(value));
+    const readsBetter = value.includes('"') && !/['\\]/.test(value);
+    return readsBetter ? `'${literal.slice(1, -1).replaceAll('\\"', '"')}'` : literal;
+  }
   return "variable" in value ? `secret(${js(value.variable)})` : `baseUrl + ${js(value.path)}`;
 }
 
@@ -72,13 +76,14 @@ const mustNotRecur = ${jsList(seen)};
 `;
 }
 
-/** Each is written only if the test, or a helper that it uses, names it. A helper may use those after it. */
-export function usedHelpers(test: string, helpers: Record<string, string>): string {
-  let used = "";
-  for (const [name, source] of Object.entries({ ...helpers, ...SHARED })) {
-    if ((test + used).includes(`${name}(`)) used += `\n${source}\n`;
+/** Only those that the test calls, or that these call in turn. */
+export function usedHelpers(test: string, own: Record<string, string>): string {
+  const helpers = Object.entries({ ...own, ...SHARED });
+  const used = new Set([test]);
+  for (const caller of used) {
+    for (const [name, source] of helpers) if (new RegExp(`(?<![\\w.])${name}\\(`).test(caller)) used.add(source);
   }
-  return used;
+  return helpers.map(([, source]) => used.has(source) ? `\n${source}\n` : "").join("");
 }
 
 const SHARED = {

@@ -54,7 +54,7 @@ export function planTest(run: Run, baseUrl?: string): TestPlan {
     journal: run.id,
     baseUrl: (baseUrl ?? site).replace(/\/+$/, ""),
     steps: planner.steps,
-    variables: planner.variables,
+    variables: [...planner.fields.keys()],
     seen: [...new Set(seen)],
   };
 }
@@ -67,16 +67,17 @@ function pathOf(url: string): string {
   return URL.canParse(url) ? new URL(url).pathname : url;
 }
 
-/** Matches the page on any host, with any query, and with other numbers in its path. */
-function patternOf(url: string): string {
-  return `**${pathOf(url).replace(/[^/]*(\d|\[masked])[^/]*/g, "*")}*`;
+/** Matches that path on any host, and with other numbers in it. */
+function patternOf(path: string): string {
+  return `**${path.replace(/[^/?&=#]*(\d|\[masked])[^/?&#]*/g, "*")}`;
 }
 
 class Planner {
   readonly steps: TestStep[] = [];
-  readonly variables: string[] = [];
   #tabs: string[] = [];
   #current?: string;
+  /** The field that each variable stands for. */
+  readonly fields = new Map<string, string>();
 
   constructor(private readonly run: Run, private readonly site: string) {}
 
@@ -115,15 +116,18 @@ class Planner {
   #expectArrival({ number, action, url, arrived }: Step): void {
     if (!arrived || action === "open" || !siteOf(arrived) || pathOf(arrived) === pathOf(url ?? "")) return;
     if (this.run.failures.some(({ steps }) => steps.includes(number))) return;
-    this.#push(`arrived at ${pathOf(arrived)}`, "expect url", { values: [patternOf(arrived)] });
+    this.#push(`arrived at ${pathOf(arrived)}`, "expect url", { values: [`${patternOf(pathOf(arrived))}*`] });
   }
 
   #enterTab(step: Step): void {
     const { tab = "", action, url } = step;
     if (tab === this.#current) return;
     const number = this.#tabs.indexOf(tab);
-    if (number >= 0) this.#push("went to another tab", "tab", { tab: { number, pattern: patternOf(url ?? "") } });
-    else {
+    if (number >= 0) {
+      this.#push("went to another tab", "tab", {
+        tab: { number, pattern: patternOf(url?.slice(siteOf(url)?.length) ?? "") },
+      });
+    } else {
       if (this.#tabs.push(tab) > 1) this.#push("opened a new tab", "new tab");
       if (action !== "open" && url) this.#push(`began on ${pathOf(url)}`, "open", { values: [this.#address(url)] });
     }
@@ -144,13 +148,10 @@ class Planner {
     if (!text.includes(MASK)) return text;
     const words = field.toUpperCase().replace(/[^A-Z0-9]+/g, "_").replace(/^_|_$/g, "");
     let variable = `TEST_${words || "SECRET"}`;
-    for (let suffix = 2; this.#fields.has(variable) && this.#fields.get(variable) !== field; suffix++) {
+    for (let suffix = 2; this.fields.has(variable) && this.fields.get(variable) !== field; suffix++) {
       variable = `TEST_${words || "SECRET"}_${suffix}`;
     }
-    if (!this.#fields.has(variable)) this.variables.push(variable);
-    this.#fields.set(variable, field);
+    this.fields.set(variable, field);
     return { variable };
   }
-
-  #fields = new Map<string, string>();
 }

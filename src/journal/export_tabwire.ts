@@ -24,8 +24,7 @@ export function toTabwire({ journal, title, baseUrl, variables, steps, seen }: T
     ...login ? ["", login.trim()] : [],
     "",
     ...steps.flatMap((step, index) => [
-      // Each tab has failures of its own, and a popup may close itself.
-      ...step.action === "new tab" || (step.action === "tab" && isFirstTab(steps, index)) ? [check] : [],
+      ...checksBefore(steps, index) ? [check] : [],
       ...linesOf(step),
       ...step.dialogs.map(({ accept, text }) =>
         line(`dialog ${accept ? "accept" : "dismiss"}`, [], text === undefined ? [] : [text])
@@ -37,9 +36,12 @@ export function toTabwire({ journal, title, baseUrl, variables, steps, seen }: T
   ].join("\n");
 }
 
-function isFirstTab(steps: TestStep[], index: number): boolean {
-  const last = steps.slice(0, index).findLast(({ action }) => action === "tab" || action === "new tab");
-  return !last || last.tab?.number === 0;
+/** A failure says more than the text that it keeps away. Each tab has its own, but a popup may have closed itself. */
+function checksBefore(steps: TestStep[], index: number): boolean {
+  const { action } = steps[index];
+  if (action === "expect text") return !steps[index - 1]?.action.startsWith("expect");
+  const entered = steps.slice(0, index).findLast(({ action }) => action.endsWith("tab"));
+  return action.endsWith("tab") && !entered?.tab?.number;
 }
 
 function line(command: string, flags: string[], values: Value[]): string {

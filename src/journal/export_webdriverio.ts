@@ -237,10 +237,12 @@ async function* eachFrame(path = []) {
   yield;
   for (let index = 0; index < inner; index++) yield* eachFrame([...path, index]);
 }`,
-  expect: `async function expect(look, holds, message = "The expectation was not met") {
-  let seen;
-  await browser.waitUntil(async () => holds(seen = await look())).catch((cause) => {
-    throw new Error(\`\${message}; saw \${JSON.stringify(seen)?.slice(0, 300)}\`, { cause });
-  });
+  expect: `/** Unlike waitUntil, this leaves no command under way, which would keep Node running for minutes. */
+async function expect(look, holds, message = "The expectation was not met") {
+  for (const end = Date.now() + browser.options.waitforTimeout;; await browser.pause(100)) {
+    const { seen, error } = await look().then((seen) => ({ seen }), (error) => ({ error }));
+    if (!error && holds(seen)) return;
+    if (Date.now() > end) throw error ?? new Error(\`\${message}; saw \${JSON.stringify(seen).slice(0, 300)}\`);
+  }
 }`,
 };

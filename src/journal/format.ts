@@ -56,8 +56,6 @@ const step = z.object({
   goal: target.optional(),
   values: z.array(z.string()).optional(),
   not: z.boolean().optional(),
-  /** The alerts and status texts that came up. */
-  said: z.array(z.string()).optional(),
   error: z.object({ code: z.string(), message: z.string(), hint: z.string() }).optional(),
 });
 
@@ -80,6 +78,8 @@ export const entrySchema = z.discriminatedUnion("kind", [
   step,
   failure,
   z.object({ kind: z.literal("page"), at, tab: z.string(), url: z.string(), title: z.string().optional() }),
+  z.object({ kind: z.literal("said"), at, text: z.string() }),
+  z.object({ kind: z.literal("browser"), at, userAgent: z.string() }),
   z.object({ kind: z.literal("popup"), at, tab: z.string() }),
   z.object({ kind: z.literal("picture"), at, file: z.string().regex(/^\d+\.(png|jpeg)$/), url: z.string().optional() }),
   z.object({ kind: z.literal("note"), at, text: z.string() }),

@@ -4,7 +4,7 @@ import { count, printable } from "../base/text.ts";
 import type { Report, Row } from "./report.ts";
 import STYLE from "./report.css" with { type: "text" };
 import type { Failure } from "./run.ts";
-import { describeFailure, FAILURE_TYPES, outcomesOf } from "./text.ts";
+import { describeFailure, describeStep, FAILURE_TYPES, outcomesOf } from "./text.ts";
 
 class Markup {
   constructor(readonly source: string) {}
@@ -45,9 +45,9 @@ function row({ step, failures, notes, pictures }: Row, start: string): Markup {
   }</span><div>
 ${
     step &&
-    markup`<p class="did"><span>${step.text}</span><small>${step.by === "person" ? "by hand" : "by command"} · ${
-      Math.floor(seconds! / 60)
-    }:${String(seconds! % 60).padStart(2, "0")}</small></p>`
+    markup`<p class="did"><span>${describeStep(step)}</span><small>${
+      step.by === "person" ? "by hand" : "by command"
+    } · ${Math.floor(seconds! / 60)}:${String(seconds! % 60).padStart(2, "0")}</small></p>`
   }
 ${step && outcomesOf(step).map((line) => markup`<p class="quiet">${line}</p>`)}
 ${

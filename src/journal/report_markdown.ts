@@ -2,7 +2,7 @@
 
 import { printable, squeeze } from "../base/text.ts";
 import type { Report, Row } from "./report.ts";
-import { describeFailure, FAILURE_TYPES, failureLine, outcomesOf } from "./text.ts";
+import { describeFailure, describeStep, FAILURE_TYPES, failureLine, outcomesOf } from "./text.ts";
 
 function text(plain: string): string {
   return printable(squeeze(plain)).replace(/[\\`*_[\]<>#|~&!$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, "\\$&");
@@ -17,7 +17,7 @@ function rowLines({ step, failures, notes, pictures }: Row): string[] {
   ];
   if (!step) return [...details.map((line) => `- ${line}`), ""];
   const number = `${step.number}. `;
-  return [number + text(step.text), ...details.map((line) => `${" ".repeat(number.length)}- ${line}`)];
+  return [number + text(describeStep(step)), ...details.map((line) => `${" ".repeat(number.length)}- ${line}`)];
 }
 
 export function toMarkdown({ name, verdict, reason, next, facts, rows, run }: Report): string {

@@ -18,6 +18,8 @@ export interface Step extends Omit<StepEntry, "kind" | "at"> {
   arrived?: string;
   /** The tabs that it made the page open. */
   popups?: string[];
+  /** The alerts and status texts that came up. */
+  said?: string[];
 }
 
 export interface Failure extends Omit<FailureEntry, "kind" | "at" | "tab" | "site"> {
@@ -38,7 +40,7 @@ export interface Run {
   end: string | null;
   url: string | null;
   eventCount: number;
-  environment: Header["environment"];
+  environment: Header["environment"] & { userAgent?: string };
   steps: Step[];
   failures: Failure[];
   /** `step` is the number of the step before it, or 0. */
@@ -58,6 +60,7 @@ export interface Journal {
 
 /** What begins this long after a step is not of its making. */
 const CAUSE_MS = 30_000;
+const MAX_SAID = 3;
 
 export function toRun({ id, header, entries, damagedLines, alive }: Journal): Run {
   const steps: Step[] = [];
@@ -80,6 +83,7 @@ export function toRun({ id, header, entries, damagedLines, alive }: Journal): Ru
     } else if (entry.kind === "failure") addFailure(failures, entry, recent);
     else if (entry.kind === "page" && recent?.tab === entry.tab) recent.arrived = entry.url;
     else if (entry.kind === "popup" && recent) (recent.popups ??= []).push(entry.tab);
+    else if (entry.kind === "said" && recent) recent.said = [...recent.said ?? [], entry.text].slice(-MAX_SAID);
     else if (entry.kind === "note") notes.push({ step: steps.length, text: entry.text });
     else if (entry.kind === "picture") pictures.push({ step: steps.length, file: entry.file });
     else if (entry.kind === "gap") gaps.add(entry.text);
@@ -99,7 +103,7 @@ export function toRun({ id, header, entries, damagedLines, alive }: Journal): Ru
     end: status === "open" ? null : new Date((end ?? entries.at(-1) ?? header).at).toISOString(),
     url,
     eventCount: entries.length,
-    environment: header.environment,
+    environment: { ...header.environment, userAgent: entries.find((entry) => entry.kind === "browser")?.userAgent },
     steps,
     failures: [...failures.values()],
     notes,

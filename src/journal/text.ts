@@ -1,5 +1,6 @@
 // Journals as plain text. Whatever a page or a person wrote stays on its line.
 
+import { MASK } from "../access/mask.ts";
 import { count, quote, shorten, squeeze } from "../base/text.ts";
 import type { Listed } from "./read.ts";
 import type { Failure, Run, Step } from "./run.ts";
@@ -27,24 +28,34 @@ export function failureLine(failure: Failure): string {
   return `${FAILURE_TYPES[failure.type]}: ${describeFailure(failure)} (${describeCause(failure)})`;
 }
 
+/** With the row and the text that someone would need to repeat it. */
+export function describeStep({ text, action, target, values = [] }: Step): string {
+  const row = target && "within" in target && target.within ? ` by ${quote(target.within.text)}` : "";
+  const typed = /^(fill|type|accept)$/.test(action) && values.length > 0;
+  const entered = typed ? `: ${values[0] === MASK ? MASK : quote(values[0], 100)}` : "";
+  return squeeze(shorten(text, LINE_CHARS) + row + entered);
+}
+
 /** What came of a step, besides failures. */
 export function outcomesOf({ action, values, arrived, popups, said = [], error }: Step): string[] {
   return [
     ...arrived && !(action === "open" && arrived === values?.[0]) ? [`led to ${arrived}`] : [],
     ...popups ? [`opened ${count(popups.length, "tab")}`] : [],
     ...said.map((text) => `the page said ${quote(text)}`),
-    ...error ? [`not done: ${error.message}`] : [],
+    ...error ? [`failed: ${error.message}`] : [],
   ].map((line) => shorten(squeeze(line), LINE_CHARS));
 }
 
 function stepLines(step: Step): string[] {
-  const text = shorten(squeeze(step.text), LINE_CHARS);
-  return [`${step.number}. ${text}`, ...outcomesOf(step).map((line) => `   ${line}`)];
+  return [`${step.number}. ${describeStep(step)}`, ...outcomesOf(step).map((line) => `   ${line}`)];
 }
 
-export function describeEnvironment({ environment: { browser, route, system, tabwire }, steps }: Run): string {
+export function describeEnvironment({ environment, steps }: Run): string {
+  const { browser, userAgent, route, system, tabwire } = environment;
+  const version = /(Edg|Firefox)\/\d+/.exec(userAgent ?? "")?.[0] ?? /Chrome\/\d+/.exec(userAgent ?? "")?.[0];
   const by = [...new Set(steps.map(({ by }) => by === "person" ? "a person" : "commands"))].join(" and ");
-  return squeeze(`${browser} (${route}), ${system}, tabwire ${tabwire}${by && `; steps by ${by}`}`);
+  const how = [route, version ?? []].flat().join(", ");
+  return squeeze(`${browser} (${how}), ${system}, tabwire ${tabwire}${by && `; steps by ${by}`}`);
 }
 
 function heading({ id, title, status, start }: Run): string {

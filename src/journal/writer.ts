@@ -37,6 +37,7 @@ interface Current {
   pictures: number;
   writtenAt: number;
   ended: boolean;
+  userAgent?: string;
   /** Where config.json holds the grants: the sites that have been noted as its own. */
   configured?: Set<string>;
 }
@@ -46,6 +47,8 @@ export class JournalWriter {
   beforeFailures?: () => void;
   /** The last journal was a recording, and nothing has begun since. */
   endedRecording = false;
+  /** Set by whoever comes across it, and written with the next entries. */
+  userAgent?: string;
   #current?: Current;
   #gathered = new Map<string, FailureEntry>();
   #overflowed = false;
@@ -103,6 +106,7 @@ export class JournalWriter {
   end(): void {
     if (this.isOpen) this.amend([{ kind: "end", at: Date.now() }]);
     if (this.#current) this.#current.ended = true;
+    this.endedRecording = false;
   }
 
   /** It is written with the next step, or after a moment. */
@@ -158,7 +162,6 @@ export class JournalWriter {
     this.#gathered = new Map();
     this.end();
     this.#gathered = gathered;
-    this.endedRecording = false;
     const [id, at] = [makeFolder(this.home), Date.now()];
     const header: Header = {
       kind: "journal",
@@ -185,10 +188,12 @@ export class JournalWriter {
   /** One write, so that a killed hub leaves whole steps. Returns false when the journal has been deleted. */
   #append(entries: Entry[]): boolean {
     const now = this.#current!;
+    const { userAgent } = this;
     const gap = (at: number, text: string): Entry => ({ kind: "gap", at, text });
     const all = [
       ...this.#lostSince ? [gap(this.#lostSince, "Some entries could not be written to the disk.")] : [],
       ...this.#overflowed ? [gap(Date.now(), "Failures came too fast for all to be kept.")] : [],
+      ...userAgent && !now.userAgent ? [{ kind: "browser", at: Date.now(), userAgent } as const] : [],
       ...entries,
       ...this.#gathered.values(),
     ];
@@ -211,6 +216,7 @@ export class JournalWriter {
     for (const site of configured) now.configured!.add(site);
     this.#overflowed = false;
     this.#lostSince = undefined;
+    now.userAgent = userAgent;
     now.chars += text.length;
     now.writtenAt = Date.now();
     return true;

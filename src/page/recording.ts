@@ -1,5 +1,6 @@
 // Notes what the person does in this document, for the hub to fetch. The page cannot see these listeners.
 
+import { squeeze } from "../base/text.ts";
 import type { Identity } from "../snapshot/tree.ts";
 import { isClickable, isControl } from "./clickable.ts";
 import { allElements, closest } from "./flat_tree.ts";
@@ -10,24 +11,39 @@ import { forgetCall } from "./memo.ts";
 import { isEditingHost } from "./roles.ts";
 import { checkedState, isEditable, rawValue } from "./states.ts";
 
+/** The page's own: going to another document, changing this one's address, and showing an alert or a status. */
+type PageDeed = "leave" | "move" | "say";
+
+export interface Arrival {
+  url: string;
+  title: string;
+  at: number;
+  /** The type of the navigation. */
+  how: string;
+  referred: boolean;
+  userAgent: string;
+}
+
 export interface Deed {
   /** Counts up within the document. */
   number: number;
   at: number;
-  /** `leave` and `move` are the page's own navigations, to another document and within this one. */
-  action: "click" | "dblclick" | "check" | "uncheck" | "fill" | "select" | "upload" | "press" | "leave" | "move";
+  action: "click" | "dblclick" | "check" | "uncheck" | "fill" | "select" | "upload" | "press" | PageDeed;
   element?: { identity: Identity; locator: Locator };
   values?: string[];
 }
 
 /** The hub renews this every second. If it dies, the listeners end by themselves. */
 const LEASE_MS = 60_000;
+const MESSAGES_EVERY_MS = 250;
 const CLICK_SLACK_PX = 6;
 const KEYS = /^(Enter|Escape|ArrowUp|ArrowDown)$/;
 const TAKES_VALUE = "select, option, input[type=file], input[type=range], input[type=color]";
 
 let listening: AbortController | undefined;
+let recording: string | undefined;
 let renewedAt = 0;
+let messages: string[] = [];
 let deeds: Deed[] = [];
 let count = 0;
 let waiting: ((deeds: Deed[]) => void)[] = [];
@@ -36,17 +52,26 @@ let pressed: { at: number; x: number; y: number; target: Element; element: Deed[
 let enteredAt = -Infinity;
 
 /** Says how the document was reached, and announces every frame: a hidden one may be shown later. */
-export function startRecording(): { url: string; title: string; at: number; how: string; referred: boolean } {
-  renewedAt = Date.now();
+export function startRecording({ id }: { id: string }): Arrival {
+  // A recording whose end did not get here must leave nothing to the next.
+  if (id !== recording) stopRecording();
+  [recording, renewedAt] = [id, Date.now()];
   if (!listening) listen((listening = new AbortController()).signal);
   allElements().filter(isFrame).forEach(announceFrame);
-  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const at = Math.floor(performance.timeOrigin);
-  return { url: location.href, title: document.title, at, how: arrival?.type, referred: document.referrer !== "" };
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return {
+    url: location.href,
+    title: document.title,
+    at: Math.floor(performance.timeOrigin),
+    how: navigation?.type,
+    referred: document.referrer !== "",
+    userAgent: navigator.userAgent,
+  };
 }
 
 /** Returns what the hub has not fetched yet. */
 export function stopRecording(): Deed[] {
+  if (listening) noteMessages();
   listening?.abort();
   listening = pressed = undefined;
   for (const answer of waiting.splice(0)) answer([]);
@@ -68,6 +93,18 @@ function note(deed: Omit<Deed, "number" | "at">, at = Date.now()): void {
   waiting.shift()?.([...deeds]);
 }
 
+function shownMessages(): string[] {
+  return [...document.querySelectorAll<HTMLElement>('[role="alert"], [role="status"]')]
+    .flatMap((element) => element.checkVisibility() && squeeze(element.textContent).slice(0, 1000) || []);
+}
+
+function noteMessages(): void {
+  const now = shownMessages();
+  const values = now.filter((text) => !messages.includes(text));
+  messages = now;
+  if (values.length > 0) note({ action: "say", values }, Date.now() - 1);
+}
+
 function describe(element: Element): Deed["element"] {
   return { identity: identify(element), locator: locate(element) };
 }
@@ -79,7 +116,6 @@ function listen(signal: AbortSignal): void {
     handle: (event: E, target: Element) => void,
   ): void =>
     source?.addEventListener(type, (event) => {
-      if (Date.now() - renewedAt > LEASE_MS) return void stopRecording();
       if (!event.isTrusted) return;
       try {
         handle(event as E, event.composedPath()[0] as Element);
@@ -87,6 +123,12 @@ function listen(signal: AbortSignal): void {
         forgetCall();
       }
     }, { capture: true, passive: true, signal });
+  messages = shownMessages();
+  const timer = setInterval(
+    () => Date.now() - renewedAt > LEASE_MS ? stopRecording() : noteMessages(),
+    MESSAGES_EVERY_MS,
+  );
+  signal.addEventListener("abort", () => clearInterval(timer));
   on(window, "pointerdown", onPointerDown);
   on(window, "pointerup", onPointerUp);
   on(window, "click", onClick);
@@ -110,6 +152,8 @@ function clickedBy(target: Element): Element | undefined {
 }
 
 function onPointerDown({ button, clientX: x, clientY: y }: PointerEvent, hit: Element): void {
+  // What the page says now is the answer to the step before.
+  noteMessages();
   const target = button === 0 ? clickedBy(hit) : undefined;
   pressed = target && { at: Date.now(), x, y, target, element: describe(target) };
 }

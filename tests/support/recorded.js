@@ -1,6 +1,6 @@
 // Runs that journal tests share: the person's and an agent's, on the shop and on the team page.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { refOf, until } from "./world.js";
 
@@ -24,18 +24,18 @@ export async function startRecording(world, title) {
   await starting;
 }
 
-/** From the orders page, the person tries twice to save their billing details. */
-export async function saveByHand(world, tab) {
+/** From the orders page, the person tries to save their billing details. */
+export async function saveByHand(world, tab, tries) {
   await tab.click("Billing");
   await listening(world, "billing_form");
   const form = await world.person.find("billing_form");
   await form.enter("Company", "Acme");
-  await form.attached((send) => send("Input.insertText", { text: ' "&" $Sons' }));
+  await form.type(' "&" $Sons');
   await form.enter("Phone", "090-1234-5678");
   await form.click("Card number");
   await form.evaluate("document.activeElement.select()");
-  await form.attached((send) => send("Input.insertText", { text: CARD }));
-  for (const _twice of [1, 2]) {
+  await form.type(CARD);
+  while (tries-- > 0) {
     await form.evaluate("document.querySelector('p').textContent = ''");
     await form.click("Save");
     await form.waitFor("document.querySelector('p').textContent");
@@ -123,6 +123,33 @@ export async function teamByAgent(world) {
   await world.ok("tab", home);
   await world.ok("click", "tr:nth-child(1) button");
   await world.received(...BY_AGENT);
+}
+
+export const BY_DEVICES = [
+  ["dropped", "piece", true],
+  ["F2", true, true],
+  [["note.txt", "text/plain", "hello"]],
+  "promote Ada",
+  "promote Ada",
+];
+
+export async function devicesByAgent(world) {
+  writeFileSync(join(world.folder, "note.txt"), "hello");
+  await world.open("devices.html");
+  await world.ok("set", "viewport", "900", "700");
+  await world.ok("drag", "#piece", "#bin");
+  await world.ok("hover", "#menu");
+  await world.ok("expect", "state", "#menu a", "visible");
+  await world.ok("focus", "#keys");
+  await world.ok("press", "ctrl+shift+f2");
+  await world.ok("upload", "#visible", "note.txt");
+  await world.ok("tab", "new", `${world.server.origin}/pages/plain.html`);
+  await world.open("team.html");
+  await world.ok("back");
+  await world.ok("forward");
+  await world.ok("reload");
+  await world.ok("dblclick", "tr:nth-child(1) button");
+  await world.received(...BY_DEVICES);
 }
 
 export async function saveByAgent(world) {
