@@ -92,7 +92,7 @@ installPackages(".", () => {
   run(process.execPath, ["install.cjs"], { cwd: "node_modules/deno" });
   run(process.execPath, ["install.js"], { cwd: "node_modules/bun" });
 });
-if (task === "test:full") installPackages("tests/real_pages");
+if (task === "test:full") ["tests/real_pages", "tests/exported"].forEach((folder) => installPackages(folder));
 if (task === "bench:run") installPackages("tests/bench");
 installPrograms();
 run(...deno(["task", task, ...process.argv.slice(3)]));

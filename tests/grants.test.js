@@ -36,10 +36,13 @@ test("every command is allowed or refused at every grant as its reference says",
   const { person, server: { origin, records } } = world;
   const reference = readFileSync(join(ROOT, "docs/commands.md"), "utf8");
   writeFileSync(join(world.folder, "a.txt"), "1");
-  const lines = COMMANDS.filter((command) => "run" in command).map(({ name, examples }) => {
-    const [, grant] = new RegExp(`### ${name}\n\n.*Needs the (\\w+) grant`).exec(reference);
-    return [LINES[name]?.replace("ORIGIN", origin) ?? examples[0], grant];
-  });
+  // A recording needs the person's consent at any grant.
+  const lines = COMMANDS.filter((command) => "run" in command && command.name !== "record start").map(
+    ({ name, examples }) => {
+      const [, grant] = new RegExp(`### ${name}\n\n.*Needs the (\\w+) grant`).exec(reference);
+      return [LINES[name]?.replace("ORIGIN", origin) ?? examples[0], grant];
+    },
+  );
   const tab = await person.openTab(`${origin}/pages/plain.html`);
   for (const held of GRANTS) {
     await person.share(tab, LEVEL_NAMES[held], { asking: false });

@@ -41,7 +41,7 @@ export async function runCommand(
 function showPerson({ command, session, sessions }: Context, ok: boolean, data?: unknown): void {
   const route = sessions.liveRoute(session);
   // Asking how things stand is no action.
-  if (!route?.show || /^(status|session|journal)/.test(command.name)) return;
+  if (!route?.show || /^(status|session|record status)/.test(command.name)) return;
   const { action = command.name } = Object(data) as { action?: string };
   sessions.holders(route).show({ session: session.name, text: shorten(session.masker.text(action), 160), ok });
 }
