@@ -52,7 +52,7 @@ export class Masker {
 
   /** A cookie's value may also be a user's name or an order's id, so it is hidden only after the cookie's name. */
   learnCookie(pair: string): void {
-    if (/^[^=]+=.{4}/.test(pair)) this.#remember(pair, `${pair.split("=")[0]}=${MASK}`);
+    if (/^[^=]+=.{8}/.test(pair)) this.#remember(pair, `${pair.split("=")[0]}=${MASK}`);
   }
 
   #remember(spelling: string, instead: string): void {

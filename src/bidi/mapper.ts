@@ -4,12 +4,13 @@
 import { BidiMapper } from "chromium-bidi";
 import type { Protocol } from "devtools-protocol";
 import { abortable } from "../base/deadline.ts";
-import { ignore, TabwireError } from "../base/errors.ts";
+import { ignore, messageOf, TabwireError } from "../base/errors.ts";
 import type { Transport } from "../base/transport.ts";
 import { cdpError, type CdpEvent, type CdpMethod, type CdpSend } from "./cdp.ts";
 import { CdpSession } from "./cdp_session.ts";
 import { Disconnected } from "./connection.ts";
-import type { Command } from "./protocol.ts";
+import type { Command, Plain } from "./protocol.ts";
+import { asksPlatform, sendClicks } from "./quick_input.ts";
 
 /** One tab's debugging session. Without a session id, `send` addresses the tab itself. */
 export interface TabDebugger {
@@ -59,6 +60,11 @@ export class Mapper implements Transport {
   #sessions = new Map<string, CdpSession>();
   #toMapper: (command: Command) => unknown = ignore;
   #pickerTimer?: ReturnType<typeof setTimeout>;
+  /** Sessions by their outermost frames. */
+  #sessionOfRoot = new Map<string, string>();
+  #catchesPickers = false;
+  #heldKeys = new Set<string>();
+  #platform?: object;
   #pressFollows = false;
   #betweenDocuments = false;
   #closed = false;
@@ -103,18 +109,29 @@ export class Mapper implements Transport {
       this.onMessage = resolve;
       this.send({ id: 0, method: "session.new", params: { capabilities: { alwaysMatch: CAPABILITIES } } });
     });
-    this.#addSession(TAB_SESSION, true);
+    this.#addSession(TAB_SESSION, frame.id, true);
     const targetInfo = { targetId: frame.id, type: "page", url: frame.url + (frame.urlFragment ?? "") };
     this.#browser.emit("Target.attachedToTarget", { sessionId: TAB_SESSION, targetInfo });
   }
 
   send(message: unknown): void {
     const command = message as Command;
-    if (command.method === "input.performActions") {
-      this.#catchFilePickers();
-      this.#pressFollows = command.params.actions[0].actions[1]?.type === "pointerDown";
+    if (command.method !== "input.performActions") return void this.#toMapper(command);
+    this.#catchFilePickers();
+    const { id, params: { context, actions: [source] } } = command as Plain<typeof command>;
+    this.#pressFollows = source.actions[1]?.type === "pointerDown";
+    for (const action of source.actions) {
+      if (action.type === "keyDown") this.#heldKeys.add(action.value);
+      else if (action.type === "keyUp") this.#heldKeys.delete(action.value);
     }
-    this.#toMapper(command);
+    // Only the mapper knows held keys as modifiers, and where a frame lies within its process.
+    const session = this.#heldKeys.size === 0 && this.#sessions.get(this.#sessionOfRoot.get(context) ?? "");
+    const clicking = session && sendClicks(source, (method, params) => session.sendCommand(method, params));
+    if (!clicking) return void this.#toMapper(command);
+    clicking.then(
+      () => this.onMessage?.({ type: "success", id, result: {} }),
+      (error) => this.onMessage?.({ type: "error", id, error: "unknown error", message: messageOf(error) }),
+    );
   }
 
   close(reason?: Error): void {
@@ -137,9 +154,10 @@ export class Mapper implements Transport {
       }
       // The mapper looks for a frame's parent here, and otherwise assumes the session's top frame.
       targetInfo.openerFrameId = targetInfo.parentFrameId;
-      this.#addSession(sessionId, !waitingForDebugger);
+      this.#addSession(sessionId, targetInfo.targetId, !waitingForDebugger);
     } else if (event.method === "Target.detachedFromTarget") {
       this.#sessions.delete(event.params.sessionId);
+      for (const [root, id] of this.#sessionOfRoot) if (id === event.params.sessionId) this.#sessionOfRoot.delete(root);
     } else if (event.method === "Runtime.executionContextsCleared" && !event.sessionId) {
       this.#betweenDocuments = true;
     } else if (event.method === "Runtime.executionContextCreated" && !event.sessionId && this.#betweenDocuments) {
@@ -171,9 +189,12 @@ export class Mapper implements Transport {
     return this.tab.mayShow?.(frame.unreachableUrl ?? frame.url) ?? true;
   }
 
-  #addSession(id: string, running: boolean): void {
+  #addSession(id: string, root: string, running: boolean): void {
     const send: CdpSend = (method, params) => {
+      const aboutPlatform = asksPlatform(method, params);
+      if (aboutPlatform && this.#platform) return Promise.resolve(this.#platform as never);
       const reply = this.tab.send(method, params, id === TAB_SESSION ? undefined : id);
+      if (aboutPlatform) reply.then((answer) => this.#platform = answer as object, ignore);
       if (method !== "Input.dispatchMouseEvent" || !this.#pressFollows) return reply;
       // A move is held back until the next frame, unless a press comes after it. So the press does not wait.
       this.#pressFollows = false;
@@ -182,17 +203,21 @@ export class Mapper implements Transport {
       return Promise.resolve() as typeof reply;
     };
     this.#sessions.set(id, new CdpSession(id, send, running));
+    this.#sessionOfRoot.set(root, id);
+    // Catching pickers is turned on anew by the next input.
+    this.#catchesPickers = false;
   }
 
   /** A picker that our input opens becomes an event instead of a window. The person's own pickers still open. */
   #catchFilePickers(): void {
     const intercept = (enabled: boolean): void => {
+      this.#catchesPickers = enabled;
       for (const session of this.#sessions.values()) {
         session.sendCommand("Page.setInterceptFileChooserDialog", { enabled }).catch(ignore);
       }
     };
     clearTimeout(this.#pickerTimer);
-    intercept(true);
+    if (!this.#catchesPickers) intercept(true);
     this.#pickerTimer = setTimeout(() => intercept(false), PICKER_WINDOW_MS);
   }
 }

@@ -56,8 +56,8 @@ export async function perform(work: Work, prepare: Prepare): Promise<Step> {
   const weighed = async (): Promise<Plan> => {
     const plan = await prepare();
     // The tab may have gone to another site since the command began.
-    const url = work.tab.frames.urlOf(work.tab.log.top);
-    if (url && !plan.blind) work.tab.gate.require(url, work.tab.id, work.needs);
+    const { url, gate, id } = work.tab;
+    if (url && !plan.blind) gate.require(url, id, work.needs);
     const stakes = plan.weigh && asksFirst(work) ? await plan.weigh() : undefined;
     if (stakes?.state === approved?.state || (stakes && isApproved(work, stakes))) return plan;
     throw approved ? changedSinceApproval() : new Unapproved(stakes!);
@@ -94,9 +94,7 @@ async function performWhenStill(work: Work, prepare: Prepare): Promise<Step> {
 
 async function performOnce(work: Work, plan: Plan): Promise<Step> {
   const { tab: { log }, deadline } = work;
-  const frames = plan.blind ? [] : await beginWatching(work, plan);
-  // Asked now and answered as the input arrives, because a page that leaves cannot be asked afterwards.
-  const receipt = plan.guard && plan.target!.frame.call("receipt").catch(() => false);
+  const { frames, receipt } = plan.blind ? { frames: [], receipt: undefined } : await beginWatching(work, plan);
   const since = performance.now();
   const settling = new Settling(work, frames, since);
   const step: Step = { summary: plan.summary, notes: plan.target?.note ? [plan.target.note] : [], pending: [] };
@@ -144,15 +142,19 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
   }
 }
 
-/** Resolves to the watched frames, the top one first. */
-async function beginWatching(work: Work, { target, guard }: Plan): Promise<Frame[]> {
+/** Resolves to the watched frames, the top one first, and to whether the input will have reached its target. */
+async function beginWatching(
+  work: Work,
+  { target, guard }: Plan,
+): Promise<{ frames: Frame[]; receipt?: Promise<boolean> }> {
   const { session: { told }, tab } = work;
   const lineage: Frame[] = [];
   for (let frame = target?.frame; frame; frame = frame.outer) lineage.unshift(frame);
 
   // The last report's view is the baseline where it can be, so that what happened since is told too.
   let view = told.get(tab.id);
-  if (!view?.complete || view.places[0].document !== lineage[0]?.place.document) {
+  const unmoved = lineage.length === 1 && view?.stretch === lineage[0].stretch;
+  if (!view || !(view.complete || unmoved) || view.places[0].document !== lineage[0]?.place.document) {
     const now = await View.take(work, { nearby: true });
     const sameStretch = view?.skipped.above === now.skipped.above && view.skipped.below === now.skipped.below;
     if (!view || (view.places[0].document === now.places[0].document && !sameStretch)) told.set(tab.id, now);
@@ -160,12 +162,14 @@ async function beginWatching(work: Work, { target, guard }: Plan): Promise<Frame
   }
   const others = view.places.filter((place) => !lineage.some((frame) => frame.place.document === place.document));
   const frames = [...lineage, ...others.map((place) => new Frame(work, place))];
+  // A page that leaves cannot be asked afterwards. Input overtakes calls, so this goes before one that is waited for.
+  const receipt = guard && target!.frame.call("receipt").catch(() => false);
   const watched = await Promise.all(frames.map((frame, index) => {
     const order = guard && { input: guard, target: frame === target!.frame ? target!.identity : undefined };
     const beginning = inTime(frame, frame.call("beginAction", { guard: order })).then(() => frame);
     return index < Math.max(1, lineage.length) ? beginning : beginning.catch(unlessOutOfReach);
   }));
-  return watched.filter((frame) => frame !== undefined);
+  return { frames: watched.filter((frame) => frame !== undefined), receipt };
 }
 
 function confirmDelivery(work: Work, target: Found, { deliveries }: Settled, received: boolean): void {

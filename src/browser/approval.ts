@@ -84,7 +84,7 @@ function keyOf({ site, consequence, control }: Stakes): string {
 }
 
 export function asksFirst({ tab }: Work): boolean {
-  return tab.gate.asksOn(tab.frames.urlOf(tab.log.top), tab.id);
+  return tab.gate.asksOn(tab.url, tab.id);
 }
 
 export function isApproved({ session }: Work, stakes: Stakes): boolean {
@@ -94,7 +94,7 @@ export function isApproved({ session }: Work, stakes: Stakes): boolean {
 /** Fails unless the person approves. */
 export async function approve({ session, tab, person }: Work, stakes: Stakes): Promise<void> {
   const { state: _, ...shown } = stakes;
-  const top = siteOf(tab.frames.urlOf(tab.log.top));
+  const top = siteOf(tab.url);
   const answer = session.answers.get(keyOf(stakes)) ??
     await person.ask({ kind: "step", ...shown, tab: tab.id, within: top === stakes.site ? undefined : top });
   if (answer === "deny" || answer === "session") session.answers.set(keyOf(stakes), answer);

@@ -39,6 +39,9 @@ export class Frame {
   /** The frames that calls have met in this document, by their elements. */
   readonly children = new Map<number, Frame>();
 
+  /** Which stretch of the document was in view at the last call. */
+  stretch?: string;
+
   constructor(readonly work: Work, readonly place: Place) {}
 
   /** The tab's top document, whichever that is now. */
@@ -61,7 +64,8 @@ export class Frame {
     ...[args]: Parameters<PageApi[M]>
   ): Promise<Awaited<ReturnType<PageApi[M]>>> {
     const request = JSON.stringify([method, args ?? {}, this.place.document ?? null]);
-    const [json, ...windows] = itemsOf(await this.enter("call", [{ type: "string", value: request }]));
+    const reply = await this.enter("call", [{ type: "string", value: request }]);
+    const [json, ...windows] = reply.type === "string" ? [reply] : itemsOf(reply);
     const envelope: Envelope = JSON.parse((json as { value: string }).value);
     if (envelope.detached) {
       throw new Gone(envelope.document === this.place.document ? "it was removed" : "the page has changed");
@@ -69,6 +73,7 @@ export class Frame {
     this.#admit(envelope.url);
     for (const secret of envelope.secrets) this.work.session.masker.learn(secret);
     this.place.document = envelope.document;
+    this.stretch = envelope.stretch;
     windows.forEach((window, index) => {
       const element = envelope.frames[index];
       if (window.type === "window") {
@@ -85,9 +90,13 @@ export class Frame {
   /** For the few entries that take or return nodes. */
   async enter(entry: PageEntry, args: Plain<LocalValue>[] = [], options: Options = {}): Promise<Plain<RemoteValue>> {
     const call = `${INSTALLED}.${entry}(...args) ?? true`;
-    const result = await this.#run(`(...args) => ${INSTALLED} && (${call})`, args, options);
-    if (result.type !== "undefined") return result;
-    if (this.place.document) throw new Gone("the page has changed");
+    const { log } = this.work.tab;
+    // A document that has just arrived cannot have the script yet.
+    if (this.place.document || !log.fresh.delete(this.place.context)) {
+      const result = await this.#run(`(...args) => ${INSTALLED} && (${call})`, args, options);
+      if (result.type !== "undefined") return result;
+      if (this.place.document) throw new Gone("the page has changed");
+    }
     return this.#run(`(...args) => { const INSTALL_AS = ${KEY}; ${PAGE_SCRIPT}\nreturn ${call}; }`, args, options);
   }
 
@@ -112,7 +121,7 @@ export class Frame {
     this.place.url = url;
     if (this.place.context === log.top) {
       gate.require(url, id, needs === "full" ? needs : "read");
-      frames.note(log.top, url);
+      if (siteOf(url)) frames.note(log.top, url);
     } else if (gate.denies(url, id)) {
       throw new Denied(
         "not_granted",

@@ -60,6 +60,11 @@ export class Tab {
     this.log = new TabLog(route.mapped);
   }
 
+  /** The URL of the top document, or at least its origin, while the tab is attached. */
+  get url(): string {
+    return this.frames.urlOf(this.log.top);
+  }
+
   get handedOver(): boolean {
     return this.gate.handedOver.has(this.id);
   }
@@ -173,12 +178,12 @@ export class Tab {
     const connection = new Connection(transport);
     this.log.top = context;
     this.records.attached();
-    this.frames.clear();
     connection.onEvent = (event) => this.#receive(connection, event);
     connection.onClose = () => {
       const navigation = this.log.navigations.get(context);
       this.#connecting = undefined;
       this.input.held.clear();
+      this.frames.clear();
       this.records.detached(navigation?.stage === "started" ? navigation.id : undefined);
       this.log.disconnected();
     };

@@ -58,6 +58,8 @@ export class TabLog {
   dialog?: Dialog;
   requests = new Requests();
   readonly navigations = new Map<string, Navigation>();
+  /** The frames whose present document has had no call yet. */
+  readonly fresh = new Set<string>();
   /** The last file picker that our input opened. */
   picker?: { at: number; context: string; element?: { sharedId: string } };
   /** When a window was asked for that has not turned up as a tab yet. */
@@ -125,6 +127,7 @@ export class TabLog {
       case "browsingContext.navigationCommitted":
         this.requests.abandon(event.params.context === this.top ? undefined : event.params.context);
         this.#advance(event.params, "committed");
+        this.fresh.add(event.params.context);
         break;
       case "browsingContext.domContentLoaded":
         this.#advance(event.params, "parsed");
@@ -137,6 +140,7 @@ export class TabLog {
         break;
       case "browsingContext.contextDestroyed":
         this.navigations.delete(event.params.context);
+        this.fresh.delete(event.params.context);
         this.requests.abandon(event.params.context);
         break;
       case "browsingContext.userPromptOpened": {

@@ -24,6 +24,7 @@ export class View {
   title = "";
   url = "";
   nodes: SeenNode[] = [];
+  stretch?: string;
   readonly skipped = { above: 0, below: 0 };
   /** The documents that were read, the outermost first. */
   readonly places: Place[] = [];
@@ -39,7 +40,7 @@ export class View {
   static async of(frame: Frame, options: ViewOptions): Promise<View> {
     const view = new View(options);
     const { title, url, nodes } = await view.#read(frame, options);
-    return Object.assign(view, { title, url, nodes });
+    return Object.assign(view, { title, url, nodes, stretch: frame.stretch });
   }
 
   get lines(): Line[] {

@@ -87,9 +87,9 @@ export class Context {
 
   onTab<T>(run: (work: Work) => Promise<T>, grant = this.command.grant): Promise<T> {
     return this.inTurnOnTab(async (work) => {
-      const { tab: { gate, route, id }, deadline } = work;
+      const { tab, tab: { gate, route, id }, deadline } = work;
       deadline.step = "waiting for the page to answer";
-      gate.require((await gate.describeTab(id, deadline.signal)).url, id, work.needs);
+      gate.require(tab.url || (await gate.describeTab(id, deadline.signal)).url, id, work.needs);
       await route.prepareTab?.(id, deadline.signal);
       this.revealed = work.reveal;
       return run(work);

@@ -3,13 +3,15 @@
 import type { Identity } from "../snapshot/tree.ts";
 import { isMoving } from "./motion.ts";
 import { isControl } from "./clickable.ts";
+import { noteScroll } from "./events.ts";
 import { allElements, closest, contains, elementAt, focusedElement, parentOf, shadowOf } from "./flat_tree.ts";
 import { belongsTo, coverOf, liftPoint, partsOf, type Point, pointsOf } from "./hit_test.ts";
 import { identify } from "./identity.ts";
 import { elementOf } from "./registry.ts";
 import { isEditingHost, roleOf } from "./roles.ts";
 import { checkedState, hasFocusWithin, isEditable, isReadOnly, whyDisabled } from "./states.ts";
-import { isVisible, styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
+import { isVisible } from "./visibility.ts";
 
 export type Purpose = "click" | "hover" | "edit" | "toggle" | "choose" | "focus" | "see" | "grab" | "drop";
 
@@ -52,8 +54,10 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
   const shown = isVisible(element) && [...element.getClientRects()].every((box) => box.right > 0)
     ? element
     : partsOf(element).slice(1).find(isVisible) ?? element;
-  const scroll = (block: ScrollLogicalPosition): void =>
+  const scroll = (block: ScrollLogicalPosition): void => {
     shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    noteScroll();
+  };
   if (isMoving(element)) return { identity, obstacle: MOVING };
   // An outer frame follows a moment later, so each alignment gets two looks there.
   const realigns = attempt % 2 === 1 && attempt < 2 * ALIGNMENTS.length;
@@ -70,7 +74,7 @@ export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; at
 /** Scrolling gets past a bar or a container's edge, but not past a backdrop or something that moves along. */
 function mayUncover(cover: Identity, element: Element): boolean {
   const box = elementOf(cover.id).getBoundingClientRect();
-  const pinned = closest(elementOf(cover.id), (outer) => /fixed|sticky/.test(styleOf(outer).position));
+  const pinned = closest(elementOf(cover.id), (outer) => /fixed|sticky/.test(styleOf(outer).live.position));
   const clipped = closest(
     parentOf(element),
     (outer) => styleOf(outer).overflow !== "visible" && !contains(outer, elementOf(cover.id)),
@@ -155,7 +159,7 @@ function probe(element: Element, purpose: Purpose, attempt: number): { point: Po
   }
   if (good.length > 0) return { point: good[attempt % good.length] };
   if (!blocker) return { obstacle: { reason: "is outside the viewport and cannot be scrolled to" } };
-  if (styleOf(element).pointerEvents === "none") {
+  if (styleOf(element).live.pointerEvents === "none") {
     return { obstacle: { reason: "takes no pointer input (pointer-events: none)" } };
   }
   return { obstacle: covered(element, blocker) };
@@ -177,7 +181,7 @@ function reaches(element: Element, hit: Element, purpose: Purpose): boolean {
 
 function covered(element: Element, hit: Element): Obstacle {
   const modal = [...document.querySelectorAll(":modal")].findLast((dialog) => !contains(dialog, element));
-  if (!modal && contains(hit, element) && !hit.matches("html, body") && styleOf(hit).position === "static") {
+  if (!modal && contains(hit, element) && !hit.matches("html, body") && styleOf(hit).live.position === "static") {
     return { reason: "is clipped by its container" };
   }
   const reason = contains(element, hit) ? "has no point outside its nested" : "is covered by";

@@ -96,6 +96,7 @@ export interface Envelope {
   /** The values of the secret fields that the call met, for the hub to mask wherever the page repeats them. */
   secrets: string[];
   value?: unknown;
+  stretch?: string;
   /** An element that the call named has left the document, or the whole document is another. */
   detached?: true;
   /** The elements of the windows that follow the envelope. */

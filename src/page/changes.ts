@@ -7,6 +7,8 @@ import { rememberSecretField } from "./secrets.ts";
 
 /** Watching stops this long after the last command, so that a page left alone pays nothing. */
 const REST_AFTER_MS = 15_000;
+/** Between actions it also stops on a page that changes faster than this, which watching would slow. */
+const RECORDS_A_SECOND = 3000;
 const MAX_REMEMBERED = 200;
 /** Classes and attributes that only mirror where the pointer and the focus are, or have been. */
 const POINTER_MARK = /focus|hover|ripple|touched|user-valid/i;
@@ -29,8 +31,10 @@ const rhythms = new WeakMap<Node, Rhythm>();
 let roots = new WeakSet<Node>();
 let watchedSince = 0;
 let lastUse = 0;
-let lastChange = -Infinity;
+let lastChange = -REST_AFTER_MS;
 let lastRestyle = -Infinity;
+let lastRecords = 0;
+let allowance = RECORDS_A_SECOND;
 let grown = true;
 let log: Log | undefined;
 
@@ -38,7 +42,11 @@ const observer = new MutationObserver((records) => {
   const now = performance.now();
   const cause = causeNow();
   for (const record of records) note(record, cause, now);
-  if (now - lastUse < REST_AFTER_MS) return;
+  if (!log) {
+    allowance = Math.min(RECORDS_A_SECOND, allowance + (now - lastRecords) * RECORDS_A_SECOND / 1000) - records.length;
+  }
+  lastRecords = now;
+  if (now - lastUse < REST_AFTER_MS && (log || allowance > 0)) return;
   observer.disconnect();
   [roots, log, grown] = [new WeakSet(), undefined, true];
 });
@@ -96,6 +104,7 @@ export function watchRoot(root: Document | ShadowRoot): void {
 
 export function keepWatching(): void {
   lastUse = performance.now();
+  allowance = RECORDS_A_SECOND;
   watchRoot(document);
 }
 

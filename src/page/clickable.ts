@@ -2,7 +2,7 @@
 
 import { parentOf } from "./flat_tree.ts";
 import { CONTROL_ROLES, roleOf } from "./roles.ts";
-import { styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
 
 const listening = new WeakSet<Element>();
 

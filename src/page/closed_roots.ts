@@ -2,7 +2,7 @@
 
 import { watchRoot } from "./changes.ts";
 import { addClosedRoot, shadowOf } from "./flat_tree.ts";
-import { styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
 
 const BUILT_IN_HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 /** Up to this many possible hosts are all asked about; beyond it, only the likely ones. */

@@ -14,7 +14,8 @@ import { isLargePage, Nearby } from "./nearby.ts";
 import { elementOf } from "./registry.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { pageScroller, scrollDirections } from "./scrolling.ts";
-import { areasOf, isRendered, openDialogs, shownChildren, styleOf } from "./visibility.ts";
+import { hidesContent, type Style, styleOf } from "./style.ts";
+import { areasOf, isRendered, openDialogs, shownChildren } from "./visibility.ts";
 
 const MAX_DEPTH = 1000;
 const MAX_ELEMENTS = 1_000_000;
@@ -81,7 +82,8 @@ class Walker {
   }
 
   visit(element: Element, into: Siblings, outer: Surroundings, inRow: boolean): void {
-    if (element.localName === "br") return void (into.text += this.options.prose ? "\0" : " ");
+    const tag = element.localName;
+    if (tag === "br") return void (into.text += this.options.prose ? "\0" : " ");
     const style = styleOf(element);
     const { display } = style;
     if (display === "none") return this.#visitHidden(element, into, outer);
@@ -99,8 +101,9 @@ class Walker {
     if (isTicking(element)) around.ticking = true;
 
     const role = style.visibility === "visible" ? this.#roleOf(element, outer) : "";
-    if (element.getAttribute("aria-hidden") === "true" && element.matches('input[tabindex="-1"]')) return;
-    if (element.getAttribute("aria-hidden") === "true" && !CONTROL_ROLES.has(role) && role !== "clickable") {
+    const unspoken = element.getAttribute("aria-hidden") === "true";
+    if (unspoken && element.matches('input[tabindex="-1"]')) return;
+    if (unspoken && !CONTROL_ROLES.has(role) && role !== "clickable") {
       // Decoration, or the page behind a modal. Controls that can still be used stay.
       if (
         !element.querySelector(FOCUSABLE) || openDialogs(document).some((dialog) => !element.contains(dialog))
@@ -108,7 +111,7 @@ class Walker {
     }
     if (role) return this.#visitNode(element, role, into, around);
 
-    if (element instanceof HTMLLabelElement && element.control && !this.options.prose) {
+    if (tag === "label" && element instanceof HTMLLabelElement && element.control && !this.options.prose) {
       around.inControl = true;
       around.mute ||= nameOf(element.control).includes(leadingText(element).replace(/[ *]+$/, "").slice(0, 40));
       this.#addHiddenControl(element, into, around);
@@ -119,7 +122,7 @@ class Walker {
         ? void (into.text += display === "inline" || display === "contents" ? "" : " ")
         : this.endRun(into);
     // "10²" is not "102", and a struck price is not the price.
-    const [open, close] = TEXT_MARKS.get(element.localName) ?? [];
+    const [open, close] = TEXT_MARKS.get(tag) ?? [];
     const marked = open && !around.mute && !around.clipped && element.childElementCount === 0 &&
       element.textContent!.trim();
     gap();
@@ -201,9 +204,9 @@ class Walker {
     const root = shadowOf(element);
     if (root) watchRoot(root);
     else notePossibleHost(element);
-    const children = shownChildren(element);
-    if (style.contentVisibility === "hidden") return;
-    const inRow = style.display.endsWith("flex") && style.flexDirection.startsWith("row");
+    const children = (!around.wanted && this.nearby?.childrenOfList(element)) || shownChildren(element);
+    if (hidesContent(style)) return;
+    const inRow = style.display.endsWith("flex") && style.live.flexDirection.startsWith("row");
     const showsText = !around.mute && !around.clipped && style.visibility === "visible";
     // Style sheets put words such as "Sold out" into empty elements. Asking every element would cost too much.
     if (
@@ -260,8 +263,9 @@ class Walker {
   }
 }
 
-function isClipped(element: Element, style: CSSStyleDeclaration, outerClipped = false): boolean {
-  const { position } = style;
+function isClipped(element: Element, style: Style, outerClipped = false): boolean {
+  // A box that is taken out of the flow is no longer a part of a table.
+  const position = style.display.startsWith("table-") ? "static" : style.live.position;
   if (position === "fixed") {
     const box = element.getBoundingClientRect();
     if (
@@ -270,7 +274,7 @@ function isClipped(element: Element, style: CSSStyleDeclaration, outerClipped = 
     ) return true;
   }
   if (
-    style.overflowY === "hidden" && element.clientHeight === 0 && element !== document.body &&
+    style.overflow.endsWith("hidden") && element.clientHeight === 0 && element !== document.body &&
     element !== document.documentElement
   ) return true;
   // What is positioned may escape the box that clips its parent.

@@ -34,6 +34,17 @@ const effectTypes = new Set(`${EFFECTS} input reset`.split(" "));
 let dispatching: Event[] = [];
 let happenings: Happenings | undefined;
 let lastScroll = -Infinity;
+let scrolls = 0;
+
+/** Our own scrolling is noted at once, since its event comes a frame later. */
+export function noteScroll(): void {
+  scrolls++;
+}
+
+/** It stays the same for as long as the same stretch of the page is in view. */
+export function stretchInView(): string {
+  return `${scrolls} ${innerWidth} ${innerHeight}`;
+}
 
 export function scrollPosition({ scrollLeft, scrollTop }: Element): string {
   return `${Math.round(scrollLeft)},${Math.round(scrollTop)}`;
@@ -58,7 +69,10 @@ export function causeNow(): "input" | "incidental" | "none" {
 }
 
 function onEvent(event: Event): void {
-  if (event.type === "scroll") lastScroll = performance.now();
+  if (event.type === "scroll") {
+    lastScroll = performance.now();
+    noteScroll();
+  }
   if (!happenings || dispatching.includes(event)) return;
   if (event.isTrusted && !guardEvent(event)) return;
   const { type } = event;

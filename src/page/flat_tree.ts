@@ -32,9 +32,11 @@ function link(node: Node, property: "firstChild" | "nextSibling" | "parentNode")
 }
 
 function childNodesOf(parent: Node, children: Node[] = []): Node[] {
-  for (let child = link(parent, "firstChild"); child; child = link(child, "nextSibling")) {
-    if (isUnreadable(child)) childNodesOf(child, children);
+  for (let child = link(parent, "firstChild"); child;) {
+    const isForm = child instanceof HTMLFormElement;
+    if (isForm && isUnreadable(child)) childNodesOf(child, children);
     else children.push(child);
+    child = isForm ? link(child, "nextSibling") : child.nextSibling;
   }
   return children;
 }

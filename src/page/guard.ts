@@ -45,10 +45,10 @@ interface Guard extends GuardOrder {
   until: number;
   done: boolean;
   delivery: Delivery;
-  receipt: PromiseWithResolvers<boolean>;
 }
 
 let guard: Guard | undefined;
+let giveReceipt: ((reached: boolean) => void) | undefined;
 
 export function armGuard(order: GuardOrder): void {
   const element = order.target && elementOf(order.target.id);
@@ -58,13 +58,13 @@ export function armGuard(order: GuardOrder): void {
     until: performance.now() + BLOCK_FOR_MS,
     done: false,
     delivery: { reached: "none" },
-    receipt: Promise.withResolvers(),
   };
 }
 
 /** Answers as the first event reaches the target, before the page can leave or stop for a dialog. */
-export function receipt(): Promise<boolean> | false {
-  return guard?.receipt.promise ?? false;
+export function receipt(): Promise<boolean> {
+  giveReceipt?.(false);
+  return new Promise((resolve) => giveReceipt = resolve);
 }
 
 /** How far the target has moved since it was pressed. */
@@ -75,7 +75,7 @@ export function drift(): Point {
 
 export function disarmGuard(): Delivery | undefined {
   const delivery = guard?.delivery;
-  guard?.receipt.resolve(false);
+  if (guard) giveReceipt?.(false);
   guard = undefined;
   return delivery;
 }
@@ -90,7 +90,7 @@ export function guardEvent(event: Event): boolean {
   const { delivery, element } = guard;
   const actual = pointer ? elementAt(event.clientX, event.clientY) : focusedElement();
   if (!delivery.intruder && element && actual && accepts(guard, element, actual, event)) {
-    guard.receipt.resolve(true);
+    giveReceipt?.(true);
     guard.box ??= element.getBoundingClientRect();
     guard.until = performance.now() + BLOCK_FOR_MS;
     // What follows a click is the page's own doing, such as a label passing it on.

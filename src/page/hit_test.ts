@@ -6,7 +6,8 @@ import { isFrame } from "./frames.ts";
 import { leadingText } from "./labels.ts";
 import { labelsOf } from "./names.ts";
 import { elementOf } from "./registry.ts";
-import { boxesOf, styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
+import { boxesOf } from "./visibility.ts";
 
 export interface Point {
   x: number;
@@ -70,7 +71,7 @@ export function coverOf(target: Element, hit: Element): Element {
   if (contains(target, hit)) return closest(hit, (outer) => isControl(outer) || isClickable(outer)) ?? hit;
   const outside = [...lineage(hit)].filter((outer) => !contains(outer, target));
   return outside.findLast((outer) => outer.matches('dialog, [role$="dialog"]')) ??
-    outside.findLast((outer) => styleOf(outer).position !== "static") ?? outside.at(-1) ?? hit;
+    outside.findLast((outer) => styleOf(outer).live.position !== "static") ?? outside.at(-1) ?? hit;
 }
 
 /** Where a point of a frame's document lies in this one, through the frame's border, padding and scale. */
@@ -79,8 +80,8 @@ export function liftPoint({ frame: id, point }: { frame: number; point: Point })
   const box = frame.getBoundingClientRect();
   const style = styleOf(frame);
   return {
-    x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + point.x) * box.width / frame.offsetWidth,
-    y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + point.y) * box.height / frame.offsetHeight,
+    x: box.left + (frame.clientLeft + parseFloat(style.live.paddingLeft) + point.x) * box.width / frame.offsetWidth,
+    y: box.top + (frame.clientTop + parseFloat(style.live.paddingTop) + point.y) * box.height / frame.offsetHeight,
   };
 }
 

@@ -8,11 +8,12 @@ import { accessibleName } from "./names.ts";
 const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|mdi|ti|ri|bx|pi|cil|glyphicon|icon|icons|ico|lucide|feather|octicon|codicon|anticon)[-_]+([a-z][\w-]*)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|button|btn|wrapper)$/;
+const UNTIDY = /^ | $| {2}|[^ -~]/;
 const NOT_TEXT = /^(script|style|textarea|select|template)$/;
 
 /** Icon fonts use private characters, which mean nothing outside the font. */
 export function tidy(text: string): string {
-  return squeeze(text.replace(/[\p{Co}\u200b\u00ad\ufeff]/gu, ""));
+  return UNTIDY.test(text) ? squeeze(text.replace(/[\p{Co}\u200b\u00ad\ufeff]/gu, "")) : text;
 }
 
 export const nameOf = perCall((element: Element) => tidy(accessibleName(element)));
@@ -25,7 +26,8 @@ export const leadingText = perCall((element: Element): string => {
     if (node instanceof Text) text += node.data.trim() && `${node.data.trim().slice(0, 300)} `;
     else if (node instanceof Element && !NOT_TEXT.test(node.localName) && !node.hasAttribute("contenteditable")) {
       text += node.localName === "img" ? `${node.getAttribute("alt") ?? ""} ` : "";
-      pending.push(...childrenOf(node).slice(0, 200).reverse());
+      const children = childrenOf(node);
+      for (let index = Math.min(children.length, 200) - 1; index >= 0; index--) pending.push(children[index]);
     }
   }
   return tidy(text);

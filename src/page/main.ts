@@ -4,6 +4,7 @@ import { api, type Envelope, type PageApi } from "./api.ts";
 import { keepWatching } from "./changes.ts";
 import { addListening } from "./clickable.ts";
 import { adoptClosedRoots, hasHostsToAsk, takeHostsToAsk } from "./closed_roots.ts";
+import { stretchInView } from "./events.ts";
 import { describeFileInput, putFiles, trialInput } from "./files.ts";
 import { takeAnnouncedFrames } from "./frames.ts";
 import { forgetCall } from "./memo.ts";
@@ -12,7 +13,7 @@ import { takeMetSecrets } from "./secrets.ts";
 
 const DOCUMENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
-async function call(request: string): Promise<unknown[]> {
+async function call(request: string): Promise<string | unknown[]> {
   const [method, args, expected] = JSON.parse(request) as [keyof PageApi, never, string | null];
   keepWatching();
   const url = /^https?:$/.test(location.protocol) ? location.origin : location.href.slice(0, 40);
@@ -29,11 +30,14 @@ async function call(request: string): Promise<unknown[]> {
     forgetCall();
   }
   const frames = takeAnnouncedFrames();
+  envelope.stretch = stretchInView();
   envelope.secrets = takeMetSecrets();
   envelope.frames = frames.map(idOf);
   // The hub repeats a call after opening closed roots, which is safe only for calls that look.
   envelope.hosts = /^(collect|query|searchText)/.test(method) && hasHostsToAsk();
-  return [JSON.stringify(envelope), ...frames.map((frame) => frame.contentWindow)];
+  // A bare string is the quickest to send, and leaves no object to release.
+  const json = JSON.stringify(envelope);
+  return frames.length > 0 ? [json, ...frames.map((frame) => frame.contentWindow)] : json;
 }
 
 /** Besides `call`, the functions that take or return nodes and so cannot go through JSON. */

@@ -6,8 +6,9 @@ export function perCall<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
   const cache = new Map<Key, Value>();
   caches.push(cache);
   return (key) => {
-    if (!cache.has(key)) cache.set(key, compute(key));
-    return cache.get(key) as Value;
+    let value = cache.get(key);
+    if (value === undefined) cache.set(key, value = compute(key));
+    return value;
   };
 }
 

@@ -5,7 +5,8 @@ import { childrenOf, referenced } from "./flat_tree.ts";
 import { generatedText } from "./generated_text.ts";
 import { perCall } from "./memo.ts";
 import { NAMED_BY_CONTENT, RANGE_ROLES, roleOf } from "./roles.ts";
-import { isRendered, shownChildren, styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
+import { isRendered, shownChildren } from "./visibility.ts";
 
 interface Walk {
   root: Element;
@@ -140,7 +141,7 @@ function contentOf(element: Element, walk: Walk): string {
   const children = [...walk.hidden ? childrenOf(element) : shownChildren(element), ...referenced(element, "aria-owns")];
   let text = "";
   for (const child of children) {
-    if (child instanceof Text) text += shows ? transformed(child.data, style.textTransform) : "";
+    if (child instanceof Text) text += shows ? transformed(child.data, style.live.textTransform) : "";
     else if (child instanceof Element && !walk.visited.has(child)) text += childText(child, walk);
   }
   return generatedText(element, "::before") + text + generatedText(element, "::after");

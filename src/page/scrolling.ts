@@ -4,33 +4,39 @@ import { allElements, closest } from "./flat_tree.ts";
 import { announceAllFrames, announceFrame, isFrame } from "./frames.ts";
 import { perCall } from "./memo.ts";
 import { elementOf, idOf } from "./registry.ts";
-import { isRendered, styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
+import { isRendered } from "./visibility.ts";
 
 export type Direction = "up" | "down" | "left" | "right";
 
 /** Rounding and borders leave a few pixels that hide nothing. */
 const SLACK_PX = 3;
+const NOWHERE: readonly Direction[] = [];
 
-export function pageScroller(): Element {
-  return document.scrollingElement ?? document.documentElement;
-}
+export const pageScroller = perCall((_: void): Element => document.scrollingElement ?? document.documentElement);
 
 /** The directions in which a container has more. */
-export const scrollDirections = perCall((element: Element): Direction[] => {
+export function scrollDirections(element: Element): readonly Direction[] {
+  const { overflow } = styleOf(element);
+  return element === pageScroller() || (overflow !== "visible" && /auto|scroll/.test(overflow))
+    ? roomIn(element)
+    : NOWHERE;
+}
+
+const roomIn = perCall((element: Element): Direction[] => {
   const page = element === pageScroller();
   const style = styleOf(element);
-  if (!page && !/auto|scroll/.test(style.overflow)) return [];
   // The body's overflow belongs to the page unless the root has its own.
   if (!page && element === document.body && styleOf(document.documentElement).overflow === "visible") return [];
   const { scrollTop, scrollHeight, clientHeight, scrollWidth, clientWidth } = element;
   const width = scrollWidth - clientWidth;
-  const left = element.scrollLeft + (style.direction === "rtl" ? width : 0);
+  const left = element.scrollLeft + (style.live.direction === "rtl" ? width : 0);
   const height = scrollHeight - clientHeight;
-  const top = scrollTop + (style.flexDirection === "column-reverse" && style.display === "flex" ? height : 0);
+  const top = scrollTop + (style.live.flexDirection === "column-reverse" && style.display === "flex" ? height : 0);
   const scrolls = (overflow: string): boolean => page ? !/hidden|clip/.test(overflow) : /auto|scroll/.test(overflow);
   const room: Partial<Record<Direction, number>> = {
-    ...scrolls(style.overflowY) && { up: top, down: height - top },
-    ...scrolls(style.overflowX) && { left, right: width - left },
+    ...scrolls(style.live.overflowY) && { up: top, down: height - top },
+    ...scrolls(style.live.overflowX) && { left, right: width - left },
   };
   return (Object.keys(room) as Direction[]).filter((direction) => room[direction]! > SLACK_PX);
 });

@@ -5,7 +5,7 @@ import { allElements, referenced } from "./flat_tree.ts";
 import { announceAllFrames } from "./frames.ts";
 import { labelsOf } from "./names.ts";
 import { findElement } from "./registry.ts";
-import { styleOf } from "./visibility.ts";
+import { styleOf } from "./style.ts";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
 const TEXT_TYPES = /^(text|password|tel|number|search|hidden|textarea)$/;
@@ -24,7 +24,7 @@ export function isSecretField(element: Element): element is HTMLInputElement | H
   ) return false;
   const labels = [...labelsOf(element), ...referenced(element, "aria-labelledby")].map((label) => label.textContent);
   const secret = element.type === "password" || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
-    styleOf(element).getPropertyValue("-webkit-text-security") !== "none" || codeBoxes(element).length > 0 ||
+    styleOf(element).live.getPropertyValue("-webkit-text-security") !== "none" || codeBoxes(element).length > 0 ||
     [element.name, element.id, element.placeholder, element.ariaLabel, ...labels].some((name) =>
       name && isSecretName(name.trim())
     );

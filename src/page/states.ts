@@ -12,6 +12,8 @@ import { isInert } from "./visibility.ts";
 export const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 export const NOT_TEXT_TYPES = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
 
+const VALUE_TAGS = new Set(["input", "meter", "progress", "select", "textarea"]);
+
 const anyDisabling = perCall((root: Node) =>
   root !== document || document.querySelector('[aria-disabled="true"], [inert]') !== null
 );
@@ -80,6 +82,9 @@ export function statesOf(element: Element, role: string): string[] {
 
 /** What a field holds. Nothing for what is no field. */
 export function rawValue(element: Element): string | undefined {
+  if (!VALUE_TAGS.has(element.localName) && !element.hasAttribute("role") && !element.hasAttribute("contenteditable")) {
+    return undefined;
+  }
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
   if (element instanceof HTMLInputElement && element.type === "file") {
     return [...element.files ?? []].map(({ name }) => name).join(", ");

@@ -1,6 +1,7 @@
 // The text that a person sees in an element. Unlike `innerText`, it reads through shadow roots and slots.
 
-import { shownChildren, styleOf } from "./visibility.ts";
+import { hidesContent, styleOf } from "./style.ts";
+import { shownChildren } from "./visibility.ts";
 
 /** Marks a block's edge. Several in a row make one line break, unlike <br>. */
 const EDGE = "\0";
@@ -15,14 +16,15 @@ export function visibleText(element: Element, skip?: (element: Element) => boole
 }
 
 function rawText(element: Element, skip?: (element: Element) => boolean): string {
-  const { display, visibility, whiteSpace, contentVisibility } = styleOf(element);
-  if (display === "none" || contentVisibility === "hidden") return "";
+  const style = styleOf(element);
+  const { display, live } = style;
+  if (display === "none" || hidesContent(style)) return "";
   if (element.localName === "br") return "\n";
   let text = "";
   for (const child of shownChildren(element)) {
     if (child instanceof Element) text += skip?.(child) ? "" : rawText(child, skip);
-    else if (child instanceof Text && visibility === "visible") {
-      text += /^(pre|break)/.test(whiteSpace)
+    else if (child instanceof Text && style.visibility === "visible") {
+      text += /^(pre|break)/.test(live.whiteSpace)
         ? child.data.replaceAll(" ", KEPT_SPACE)
         : child.data.replace(/[\t\n\r]/g, " ");
     }

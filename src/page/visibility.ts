@@ -2,8 +2,7 @@
 
 import { childrenOf, closest, parentOf } from "./flat_tree.ts";
 import { perCall } from "./memo.ts";
-
-export const styleOf = perCall((element: Element) => getComputedStyle(element));
+import { styleOf } from "./style.ts";
 
 export function isRendered(element: Element): boolean {
   // These have no box of their own.

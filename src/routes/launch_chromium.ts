@@ -9,6 +9,14 @@ import { CdpRoute } from "./cdp_route.ts";
 import { started } from "./connect.ts";
 import type { OwnRoute, Traits } from "./route.ts";
 
+const SLOW_FEATURES = [
+  ...["Translate", "OptimizationHints", "MediaRouter", "AutofillServerCommunication"],
+  // Parts of the window that are web pages, each with a process to start.
+  ...["InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIReloadButton"],
+  // After input, a page's own tasks would wait for the next frame.
+  "DeferRendererTasksAfterInput",
+];
+
 const FLAGS = [
   "--remote-debugging-pipe",
   "--no-startup-window",
@@ -22,7 +30,7 @@ const FLAGS = [
   "--disable-extensions",
   "--disable-sync",
   "--disable-breakpad",
-  "--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication",
+  `--disable-features=${SLOW_FEATURES}`,
 ];
 
 export function launchChromium(
