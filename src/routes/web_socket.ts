@@ -19,8 +19,8 @@ export function openWebSocket(url: URL): Promise<Transport> {
   const transport: Transport = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
   socket.on("message", (data) => {
     const message = JSON.parse(String(data));
-    // Firefox holds a reply back for 40 ms until the event before it is acknowledged. Any frame does that.
-    if (message.type === "event") socket.pong();
+    // Firefox holds a reply back for 40 ms until the message before it is acknowledged. Any frame does that.
+    if (message.type) socket.pong();
     transport.onMessage?.(message);
   });
   socket.on("close", () => transport.onClose?.(browserDisconnected()));
