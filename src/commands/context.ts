@@ -89,9 +89,9 @@ export class Context {
 
   onTab<T>(run: (work: Work) => Promise<T>, grant = this.command.grant): Promise<T> {
     return this.inTurnOnTab(async (work) => {
-      const { tab: { gate, route, id }, deadline } = work;
+      const { tab, tab: { gate, route, id }, deadline } = work;
       deadline.step = "waiting for the page to answer";
-      const { url } = await gate.describeTab(id, deadline.signal);
+      const url = tab.url || (await gate.describeTab(id, deadline.signal)).url;
       gate.require(url, id, work.needs);
       this.trail.admit(url);
       await route.prepareTab?.(id, deadline.signal);
