@@ -12,6 +12,8 @@ const REMEMBERED_SPANS = 8;
 const MAX_TEXT_CHARS = 8000;
 
 export class TabJournal {
+  /** The whole address of the top document, of which the tab may know only the site. */
+  url = "";
   /** A browser tells of old console messages again at each attachment. */
   #since = 0;
   /** When commands were sending input, so that a recording does not take it for the person's. */
@@ -58,6 +60,9 @@ export class TabJournal {
         message: text ?? "",
         ...url && { url, line: lineNumber + 1 },
       });
+    } else if (/\.(navigationCommitted|fragmentNavigated|historyUpdated)$/.test(event.method)) {
+      const { context, url } = event.params as { context: string; url: string };
+      if (context === log.top) this.url = url;
     } else if (event.method === "network.beforeRequestSent") {
       const { journal } = this.session;
       journal.userAgent = records.exchanges.items.at(-1)?.requestHeaders["user-agent"] ?? journal.userAgent;
@@ -85,7 +90,7 @@ export class TabJournal {
     browserTime: number,
     hubTime: number,
     { message, url, ...facts }: Omit<FailureEntry, "kind" | "at" | "tab" | "count">,
-    page = this.tab.frames.urlOf(this.tab.log.top),
+    page = this.tab.url,
   ): void {
     if (this.tab.handedOver) return;
     const { journal, recording } = this.session;

@@ -1,6 +1,7 @@
 // What one command did in a tab, collected on the way for its journal. It asks the browser nothing extra for an action:
 // locators come back with the call that begins the watching.
 
+import { siteOf } from "../access/grants.ts";
 import { ignore } from "../base/errors.ts";
 import type { Target } from "../journal/format.ts";
 import type { Locator } from "../page/locator.ts";
@@ -64,10 +65,12 @@ export class Trail {
     return this.work = { ...work, trail: this };
   }
 
-  /** The tab's site is granted. `url` is the route's word, which only a personal one keeps current. */
+  /** The tab is at that address, or somewhere on that site, and it is granted. */
   admit(url: string): void {
     const { session, tab } = this.work!;
-    this.url = tab.route.personal ? url : session.told.get(tab.id)?.url ?? url;
+    const journal = TabJournal.of(tab, session);
+    if (url !== siteOf(journal.url)) journal.url = url;
+    this.url = journal.url;
     if (this.named !== undefined) this.aside = aimAt(this.work!, this.named).catch(() => ({}));
   }
 

@@ -24,7 +24,7 @@ export async function startRecording(world, title) {
   await starting;
 }
 
-/** From the orders page, the person tries to save their billing details. */
+/** From the orders page, the person tries to save their billing details in a broken shop. */
 export async function saveByHand(world, tab, tries) {
   await tab.click("Billing");
   await listening(world, "billing_form");
@@ -35,10 +35,9 @@ export async function saveByHand(world, tab, tries) {
   await form.click("Card number");
   await form.evaluate("document.activeElement.select()");
   await form.type(CARD);
-  while (tries-- > 0) {
-    await form.evaluate("document.querySelector('p').textContent = ''");
+  for (let sent = 1; sent <= tries; sent++) {
     await form.click("Save");
-    await form.waitFor("document.querySelector('p').textContent");
+    await form.waitFor(`window.refusals === ${sent}`);
   }
 }
 
