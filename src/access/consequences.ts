@@ -15,6 +15,8 @@ export interface Wording {
   list?: string;
   /** It sends a form that holds a card. */
   pays?: boolean;
+  /** It unfolds a section, a menu or a dialog. */
+  opens?: boolean;
   /** Its style says that it destroys something. */
   red?: boolean;
   /** It is a link that only leads to a page. */
@@ -52,11 +54,12 @@ export function consequenceOfQuestion(text: string, ownWords: readonly string[] 
 }
 
 export function consequenceOf(
-  { role, names, dialog, list, pays, red, leads }: Wording,
+  { role, names, dialog, list, pays, red, opens, leads }: Wording,
   ownWords: readonly string[] = [],
 ): Consequence | undefined {
   if (FIELD_ROLES.test(role)) return undefined;
   if (names.some((name) => isConfigured(name, ownWords))) return "other";
+  if (opens) return undefined;
   if (list !== undefined && any("access", plain(list))) return "permissions";
   for (const name of names.map(plain)) {
     if (any("harmless", name)) continue;

@@ -9,24 +9,33 @@ export const MASK = "[masked]";
 const MIN_KNOWN_SECRET_CHARS = 6;
 const MAX_KNOWN_SECRETS = 400;
 
+/** In quoted text, a word also starts after an escaped line break. */
+function atWordStart({ source, flags }: RegExp): RegExp {
+  return new RegExp(String.raw`(?:(?<=\\[nrt])|(?<![\w.-])(?!(?<=\\)[nrt]))${source}`, flags);
+}
+
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/@]{1,256}(?=@)/g;
 const URL_PARAMETER = /(^|[?&#;])([\w.%[\]-]{1,64})=([^\s&#?"'<>\\)]+)/g;
 /** The same inside another URL's parameter. */
 const NESTED_PARAMETER = /(%3F|%26|%23)([\w.-]{1,64})%3D((?:(?!%26|%23)[^\s&#"'<>\\)])+)/gi;
-/** `"name": "value"` as JSON has it, as JSON inside JSON has it, and as scripts print it. */
-const QUOTED_FIELD =
-  /(?<![\w.-])(([\w.-]{1,64})(?:\\?["'])?\s{0,4}[:=]\s{0,4}\[?)(?:(\\")(?:(?!\\")[^\n]){1,4096}|(")(?:[^"\\\n]|\\.){1,4096}|(')[^'\n]{1,4096})/g;
+/** `"name": "value"` as JSON has it, as JSON inside JSON has it, and as scripts print it. `"Password:" [ref=e1]` is none. */
+const QUOTED_FIELD = atWordStart(
+  /(([\w.-]{1,64})(?:\\?["'])?\s{0,4}[:=] {0,4}\[?)(?!\\?["'](?:[ :,;)\]]|\.(?!\S)))(?:(\\")(?:(?!\\")[^\n]){1,4096}|(")(?:[^"\\\n]|\\.){1,4096}|(')[^'\n]{1,4096})/g,
+);
 /** `name: value` in prose or a log. A plain word is no secret: "Password: required". */
-const BARE_FIELD =
-  /(?<![\w.-])(([\w.-]{1,64})(?:\\?")?(?: ?: ?|=))((?=[a-z]{0,64}[\d_!@$%*+/=-])[\w!@$%*+/=.~-]{3,4096})/gi;
-const HEADER_LINE =
-  /\b((?:set-)?cookie: (?=[\w.-]{1,64}=)|authorization: (?=(?:basic|bearer|digest|token) ))[^\n"\\]+/gi;
+const BARE_FIELD = atWordStart(
+  /(([\w.-]{1,64})(?:\\?")?(?: ?: ?|=))((?=[a-z]{0,64}[\d_!@$%*+/=-])[\w!@$%*+/=.~-]{3,4096})/gi,
+);
+const HEADER_LINE = atWordStart(
+  /((?:set-)?cookie: (?=[\w.-]{1,64}=)|(?:proxy-)?authorization: (?=(?:basic|bearer|digest|token) ))[^\n"'\\]+/gi,
+);
 const FORM_PART = /(; name="([^"\r\n]{1,64})"\r?\n\r?\n)[^\r\n]+/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[\w\s+/=]|\\n){20,}/g;
-const BEARER = /\b(Bearer )(?=[\w.~+/-]{0,64}\d)[\w.~+/-]{16,}=*/g;
-const TOKEN =
-  /(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|[sr]k_(?:live|test)_\w{16,}|sk-[\w-]{24,}|gh[opsur]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{16,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35})/g;
-const CARD = /(?<![\w.-])(?:4\d|5[1-5]|2[2-7]|3[4-7]|6[025])\d\d(?:[ -]?\d){11,12}(?![\w]|[.-]\d)/g;
+const BEARER = atWordStart(/(Bearer )(?=[\w.~+/-]{0,64}\d)[\w.~+/-]{16,}=*/g);
+const TOKEN = atWordStart(
+  /(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|[sr]k_(?:live|test)_\w{16,}|sk-[\w-]{24,}|gh[opsur]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{16,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35})/g,
+);
+const CARD = atWordStart(/(?:4\d|5[1-5]|2[2-7]|3[4-7]|6[025])\d\d(?:[ -]?\d){11,12}(?![\w]|[.-]\d)/g);
 
 /** For commands that print a bare value, where a masked one would be a wrong one. */
 export function maskedValue(): TabwireError {

@@ -2,7 +2,7 @@
 
 const WORDS = [
   "pass ?(word|wd|code|phrase)",
-  "pwd|pin|otp|totp|cvv|cvc|csc|jwt|secret|token|csrf|xsrf|signature|authorization|cookie|credentials?",
+  "pwd|pin|otp|totp|cvv|cvc|csc|jwt|secret|(?<!(page|next|continuation|cursor) )token|bearer|csrf|xsrf|signature|authorization|cookie|credentials?",
   "(api|access|private|secret) ?key",
   "(one time|verification|security|authentication|auth|recovery|backup|2fa|mfa) ?code",
   "(card|cc) ?(number|num|no)",

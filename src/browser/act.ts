@@ -42,6 +42,9 @@ export interface Step {
 /** The guard held all of the input back, so aiming again is safe. */
 class Missed extends TabwireError {}
 
+/** A part of the input got through, so the caller should hear what followed. */
+export class Interrupted extends TabwireError {}
+
 class Unapproved extends Error {
   constructor(readonly stakes: Stakes) {
     super("The step has not been approved.");
@@ -196,7 +199,11 @@ function confirmDelivery(work: Work, target: Found, { deliveries }: Settled, rec
   // A menu that opens under the pointer has had its effect. A button that slid away has not been clicked.
   if (own?.reached === "begun" && own.shifted) {
     const message = `${name} got only the start of the input before it gave way to ${intruder}, which got none.`;
-    throw new TabwireError("not_actionable", message, "Check the page with `tabwire snapshot` before repeating it.");
+    throw new Interrupted(
+      "not_actionable",
+      message,
+      "The page may have acted on that start; do not repeat it blindly.",
+    );
   }
 }
 

@@ -55,7 +55,8 @@ export async function weighControl(
   };
   for (const trigger of await found.frame.call("triggers", { id: found.identity.id, key, option })) {
     const consequence = judge(trigger);
-    const control = shorten([trigger.wording.list ?? [], trigger.wording.names[0] ?? []].flat().join(": "), 200);
+    const { list, names: [name] } = trigger.wording;
+    const control = shorten([trigger.by === "erasing" ? "Delete" : list ?? [], name ?? []].flat().join(": "), 120);
     if (consequence) return stakesAround(found, trigger.id, { consequence, how, control });
   }
 }

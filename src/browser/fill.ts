@@ -45,6 +45,9 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
         if (!nothingToDo) await send(field, facts, { ...entry, text });
       },
       async verify() {
+        if (facts.kind === "editor" || facts.kind === "terminal") {
+          return `; not read back, since the ${facts.kind} draws its own text`;
+        }
         const { outcome, value, unfocused } = await frame.call("readBack", { id, text, boxes: facts.kind === "boxes" });
         if (outcome !== "rejected" && unfocused) {
           return `; this tab is behind another, where the browser sends no focus, blur or change events. If the form needs them: tabwire tab ${work.tab.id} --raise`;
@@ -54,7 +57,7 @@ export function enterText(work: Work, target: Target, entry: Entry): Promise<Ste
         throw new TabwireError(
           "rejected",
           `${name} did not keep the text; it now holds ${quote(value, 200)}.`,
-          "Try the format that it expects, or --keys to press each key.",
+          "The page got the keys; look at it, then try the format that it expects, or --keys.",
         );
       },
     };
@@ -84,6 +87,13 @@ async function send(
       await typeKeys(frame, key);
     }
     return;
+  }
+  if (kind === "terminal") return typeKeys(frame, text);
+  if (kind === "editor") {
+    await pressChord(frame, parseChord(append ? "Mod+End" : "Mod+a"));
+    if (text === "") return pressChord(frame, [keyFor("Backspace")]);
+    // What is typed or inserted, it indents, and closes its brackets.
+    return await frame.call("paste", { text }) ? undefined : insertText(frame, text);
   }
   // Editors keep a selection of their own, and may have only part of their text in the DOM.
   if (kind === "rich" && !append) await pressChord(frame, parseChord("Mod+a"));

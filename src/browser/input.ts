@@ -64,15 +64,23 @@ export function pressChord(frame: Frame, keys: string[]): Promise<void> {
 /** A key for each character. Line breaks and tabs are inserted, because their keys would send or leave. */
 export async function typeKeys(frame: Frame, text: string): Promise<void> {
   let keys: string[] = [];
+  let breaks = "";
   const flush = async (): Promise<void> => {
     if (keys.length > 0) await sendKeys(frame, keys.flatMap((key) => chordActions([key])));
     keys = [];
   };
   for (const grapheme of graphemes(text)) {
-    if (isTypable(grapheme)) keys.push(grapheme);
-    else await flush().then(() => insertText(frame, grapheme));
+    // Editors double a line break that comes alone, so it takes the next character along.
+    if (grapheme === "\n") breaks += grapheme;
+    else if (isTypable(grapheme) && !breaks) keys.push(grapheme);
+    else {
+      await flush();
+      await insertText(frame, breaks + grapheme);
+      breaks = "";
+    }
     // Once sent, keys cannot be called back, so a deadline can stop only between batches.
     if (keys.length >= 50) await flush();
   }
   await flush();
+  if (breaks) await insertText(frame, breaks);
 }

@@ -4,9 +4,10 @@ import { resolve } from "node:path";
 import { type Level, LEVELS, ruleFor, siteOf } from "../access/grants.ts";
 import type { Deadline } from "../base/deadline.ts";
 import { TabwireError } from "../base/errors.ts";
-import type { Step } from "../browser/act.ts";
+import { Interrupted, type Step } from "../browser/act.ts";
 import { Person } from "../browser/person.ts";
 import { type Report, report } from "../browser/report.ts";
+import { renderChanges } from "../browser/report_text.ts";
 import type { Session } from "../browser/session.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import { handedOver } from "../browser/tab.ts";
@@ -119,7 +120,14 @@ export class Context {
 
   /** Takes steps on the session's tab, and reports what followed. */
   acting(run: (work: Work) => Promise<Step | Step[]>): Promise<Report> {
-    return this.onTab(async (work) => report(work, [await run(work)].flat()));
+    return this.onTab(async (work) => {
+      const steps = await run(work).catch(async (error) => {
+        if (!(error instanceof Interrupted)) throw error;
+        const changes = renderChanges(await report(work, [{ summary: "", notes: [], pending: [] }]));
+        throw new TabwireError(error.code, error.message, error.hint, changes);
+      });
+      return report(work, [steps].flat());
+    });
   }
 
   /** Asks the person for a site that is not granted yet. With `tab`, a grant for that tab alone will do. */

@@ -32,8 +32,15 @@ function reading<T>(
   );
 }
 
-function valueOf({ value, secret }: Read, lacking: string, hint: string): string {
+function valueOf({ value, secret, partial }: Read, lacking: string, hint: string): string {
   if (secret) throw maskedValue();
+  if (partial) {
+    throw new TabwireError(
+      "not_actionable",
+      "The editor draws only a part of its text.",
+      "Scroll it and use `tabwire read`, or get the text from the app.",
+    );
+  }
   if (typeof value !== "string") throw new TabwireError("not_found", `${lacking}.`, hint);
   return value;
 }
@@ -75,7 +82,11 @@ export const getCommands = [
         context,
         target,
         async (frame, args, name) => ({
-          value: valueOf(await frame.call("readValue", args), `${name} has no value`, "Use `get text`."),
+          value: valueOf(
+            await frame.call("readValue", args),
+            `${name} has no value`,
+            "Use `get text`; for a code editor, on the element around it.",
+          ),
         }),
       ),
     render: ({ value }) => value,

@@ -8,6 +8,7 @@ import { allElements, closest, contains, elementAt, focusedElement, parentOf, sh
 import { belongsTo, coverOf, liftPoint, partsOf, type Point, pointsOf } from "./hit_test.ts";
 import { identify } from "./identity.ts";
 import { elementOf } from "./registry.ts";
+import { isRelay } from "./relays.ts";
 import { isEditingHost, roleOf } from "./roles.ts";
 import { checkedState, hasFocusWithin, isEditable, isReadOnly, whyDisabled } from "./states.ts";
 import { styleOf } from "./style.ts";
@@ -136,7 +137,7 @@ function refuse(element: Element, purpose: Purpose): Obstacle | undefined {
   if (element instanceof HTMLOptionElement && element.closest("select")?.size === 0) {
     return { reason: "is an option; use select on its list", lasting: true };
   }
-  if (!isVisible(element) && !(purpose !== "edit" && partsOf(element).some(isVisible))) {
+  if (!isVisible(element) && !((purpose !== "edit" || isRelay(element)) && partsOf(element).some(isVisible))) {
     return { reason: "is not visible" };
   }
   if (purpose === "hover" || purpose === "see" || purpose === "drop") return undefined;

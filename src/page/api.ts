@@ -7,7 +7,17 @@ import { takeGrown } from "./changes.ts";
 import { approachOptions, choices, showsChoice } from "./choosing.ts";
 import { collect } from "./collect.ts";
 import { boxesToLabel, drawLabels, highlight } from "./drawing.ts";
-import { focus, focused, insertText, inspectField, nextBox, placeCaret, readBack, setPicked } from "./editing.ts";
+import {
+  focus,
+  focused,
+  insertText,
+  inspectField,
+  nextBox,
+  paste,
+  placeCaret,
+  readBack,
+  setPicked,
+} from "./editing.ts";
 import { fileInput, trialSizes } from "./files.ts";
 import { elementAt } from "./flat_tree.ts";
 import { announceAllFrames, announceFrame, isFrame } from "./frames.ts";
@@ -71,6 +81,7 @@ export const api = {
     location[replace ? "replace" : "assign"](url),
   nextBox,
   noteSecrets,
+  paste,
   placeCaret,
   query,
   readBack,

@@ -4,6 +4,9 @@ import { parentOf } from "./flat_tree.ts";
 import { CONTROL_ROLES, roleOf } from "./roles.ts";
 import { styleOf } from "./style.ts";
 
+/** Menus and lists whose one listener sits further out give their items the focus in turn. */
+const TAKES_TURNS = "[aria-haspopup], li, li > span";
+
 const listening = new WeakSet<Element>();
 
 /** No script can see another's listeners, so the hub finds them through the protocol. */
@@ -20,7 +23,7 @@ export function isClickable(element: Element): boolean {
   const isPlainShape = element instanceof SVGElement && element.ownerSVGElement !== null && !element.ariaLabel &&
     !element.textContent;
   const listens = (listening.has(element) && !isPlainShape) || element.hasAttribute("onclick") ||
-    (element as HTMLElement).onclick;
+    (element as HTMLElement).onclick || (element.hasAttribute("tabindex") && element.matches(TAKES_TURNS));
   return (listens && !isBackdrop(element)) || element.getAttribute("draggable") === "true" || looksClickable(element);
 }
 

@@ -15,6 +15,7 @@ import { elementOf } from "./registry.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { pageScroller, scrollDirections } from "./scrolling.ts";
 import { hidesContent, type Style, styleOf } from "./style.ts";
+import { visibleText } from "./text.ts";
 import { areasOf, isRendered, openDialogs, shownChildren } from "./visibility.ts";
 
 const MAX_DEPTH = 1000;
@@ -111,6 +112,7 @@ class Walker {
     }
     if (role) return this.#visitNode(element, role, into, around);
 
+    if (tag === "pre" && this.#addLines(element, into, around)) return;
     if (tag === "label" && element instanceof HTMLLabelElement && element.control && !this.options.prose) {
       around.inControl = true;
       around.mute ||= nameOf(element.control).includes(leadingText(element).replace(/[ *]+$/, "").slice(0, 40));
@@ -221,6 +223,20 @@ class Walker {
         this.#addText((child as Text).data, element, into, around);
       }
     }
+  }
+
+  /** In code and in a program's output, line breaks and indents carry meaning. Returns whether it is such a text. */
+  #addLines(element: Element, into: Siblings, around: Surroundings): boolean {
+    if (
+      this.options.prose || around.mute || around.clipped || element.querySelector(`${FOCUSABLE}, [contenteditable]`)
+    ) return false;
+    const value = visibleText(element).trimEnd();
+    if (!value.includes("\n")) return false;
+    this.endRun(into);
+    const node: SeenNode = { role: "text", value, far: around.far || undefined };
+    this.#markMatch(node, element);
+    into.nodes.push(node);
+    return true;
   }
 
   #addText(text: string, element: Element, into: Siblings, around: Surroundings): void {

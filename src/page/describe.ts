@@ -32,7 +32,7 @@ export function describe(element: Element, role: string, options: CollectOptions
   if (states.length > 0) node.states = states;
 
   const value = shownValue(element, options.reveal);
-  if (value !== undefined) node.value = options.prose ? value : value.replace(/[^\S\n]+/g, " ");
+  if (value !== undefined) node.value = options.prose || value.includes("\n") ? value : value.replace(/[^\S\n]+/g, " ");
   if (element instanceof HTMLSelectElement && !options.prose) node.children = optionsOf(element, options);
   if (isFrame(element)) node.frame = announceFrame(element);
   if ((options.urls || options.prose) && element instanceof HTMLAnchorElement && element.href) node.url = element.href;
@@ -76,8 +76,9 @@ export function finish(node: SeenNode, element: Element): void {
       (role === "heading" || role === "clickable") &&
         (structured || controls.length > 0 || text.length > MAX_CARD_CHARS);
     // Libraries wrap their controls in listeners. A wrapper with nothing of its own is no target.
-    if (role === "clickable" && !node.name && (structured || (controls.length > 0 && !text))) {
-      return void Object.assign(node, { role: "group", identity: undefined, states: undefined });
+    const repeats = controls.length === 1 && controls[0].name === node.name && !text;
+    if (role === "clickable" && (repeats || (!node.name && (structured || (controls.length > 0 && !text))))) {
+      return void Object.assign(node, { role: "group", name: undefined, identity: undefined, states: undefined });
     }
     if (!container) {
       if (!node.name && text && !CONTROL_ROLES.has(role)) node.name = text;

@@ -8,12 +8,14 @@ import { announceFrame, isFrame } from "./frames.ts";
 import { guardEvent } from "./guard.ts";
 import { identify } from "./identity.ts";
 import { elementOf } from "./registry.ts";
+import { isRelay } from "./relays.ts";
 import { codeBoxes, isSecretField } from "./secrets.ts";
 import { hasFocusWithin, PICKED_TYPES, rawValue } from "./states.ts";
 
 export interface FieldFacts {
-  /** `picked` fields, such as dates, take a value in a fixed format. `boxes` take a character each. */
-  kind: "line" | "lines" | "rich" | "picked" | "boxes";
+  /** `picked` fields, such as dates, take a value in a fixed format. `boxes` take a character each.
+   * An `editor` or a `terminal` draws its text outside the field, where it cannot be read back. */
+  kind: "line" | "lines" | "rich" | "picked" | "boxes" | "editor" | "terminal";
   secret: boolean;
   empty: boolean;
   /** Why the text cannot go in. Known before anything is touched. */
@@ -45,6 +47,8 @@ export function inspectField({ id, text, append }: { id: number; text: string; a
   const boxes = text.length > 1 ? boxesFrom(field) : [];
   const kind = boxes.length > 1
     ? "boxes"
+    : isRelay(field)
+    ? field.closest(".xterm, .terminal") ? "terminal" : "editor"
     : input
     ? PICKED_TYPES.test(input.type) ? "picked" : "line"
     : field instanceof HTMLTextAreaElement
@@ -60,7 +64,7 @@ export function inspectField({ id, text, append }: { id: number; text: string; a
     const scale = `a number from ${input.min || 0} to ${input.max || 100}, in steps of ${input.step || 1}`;
     refusal = `takes ${input.type === "range" ? scale : FORMATS[input.type].replace(/^[\d#]/, "a value like $&")}`;
   }
-  return { kind, refusal, secret: isSecretField(field), empty: !rawValue(field) };
+  return { kind, refusal, secret: isSecretField(field), empty: kind !== "editor" && !rawValue(field) };
 }
 
 /** A detached copy shows what the browser would make of the value. */
@@ -96,6 +100,18 @@ export function placeCaret({ id, append }: { id: number; append: boolean }): boo
 /** The editing command fires no event that could be held back, so the guard is asked first. */
 export function insertText({ text }: { text: string }): void {
   if (guardEvent(new Event("beforeinput"))) document.execCommand("insertText", false, text);
+}
+
+/** An editor takes a paste as it is, and the person's clipboard is not touched. Returns whether the page took it. */
+export function paste({ text }: { text: string }): boolean {
+  const event = new ClipboardEvent("paste", {
+    clipboardData: new DataTransfer(),
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
+  event.clipboardData?.setData("text/plain", text);
+  return guardEvent(new Event("beforeinput")) && focusedElement()?.dispatchEvent(event) === false;
 }
 
 export function nextBox({ id, index }: { id: number; index: number }): void {

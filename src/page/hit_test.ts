@@ -6,6 +6,7 @@ import { isFrame } from "./frames.ts";
 import { leadingText } from "./labels.ts";
 import { labelsOf } from "./names.ts";
 import { elementOf } from "./registry.ts";
+import { isRelay, surfaceOf } from "./relays.ts";
 import { styleOf } from "./style.ts";
 import { boxesOf } from "./visibility.ts";
 
@@ -24,6 +25,7 @@ const MAX_FIELD_PX = 80;
  */
 export function partsOf(element: Element): Element[] {
   if (element.matches("[type=checkbox], [type=radio], [type=file]")) return [element, ...labelsOf(element)];
+  if (isRelay(element)) return [element, surfaceOf(element) ?? element];
   if (!element.matches("input[role=combobox]")) return [element];
   const isBox = (outer: Element): boolean =>
     outer.getBoundingClientRect().height <= MAX_FIELD_PX && !outer.querySelector("label") && outer !== document.body;

@@ -6,6 +6,7 @@ import { allElements, closest, isUnreadable, lineage, parentOf } from "./flat_tr
 import { hintOf, leadingText, nameOf, tidy } from "./labels.ts";
 import { perCall } from "./memo.ts";
 import { findElement, idOf } from "./registry.ts";
+import { isRelay } from "./relays.ts";
 import { CONTROL_ROLES, hasAuthorName, roleOf } from "./roles.ts";
 import { scrollDirections } from "./scrolling.ts";
 import { isRendered } from "./visibility.ts";
@@ -37,6 +38,7 @@ export function identify(element: Element): Identity {
   const href = realHref(element);
   const where = `${row ?? `${regionOf(element)} ${captionOf(element)}`.trim()}${href ? ` to ${href}` : ""}`.trim();
   const identity: Identity = { id: idOf(element), role: roleOf(element), name: labelOf(element), where };
+  if (!identity.name && CONTROL_ROLES.has(identity.role)) identity.hint = hintOf(element);
   if (!row && /\d/.test(identity.name) && !hasLookalike(element) && !hasLookalike(element.parentElement)) {
     identity.lone = true;
   }
@@ -93,6 +95,10 @@ const fieldValues = perCall((row: Element): string => {
 });
 
 function rowOf(element: Element): string | undefined {
+  // What stands around an editor is its own text, drawn anew at each key.
+  if (
+    isRelay(element) || element.matches("[contenteditable][aria-multiline=true]:not([aria-label], [aria-labelledby])")
+  ) return undefined;
   const link = realHref(element) !== undefined;
   // A link has its address and a labelled field its label; they need a row only when the next row has their like.
   const needsTwin = link || (element.matches(FIELD) && labelOf(element) !== "");
@@ -101,13 +107,18 @@ function rowOf(element: Element): string | undefined {
     const declared = row.matches(ROW);
     if (link && !declared) continue;
     const isRow = (declared && !needsTwin && leadingText(row).length < 300) ||
-      (row !== element && hasTwin(row, element));
+      (row !== element && hasTwin(row, element) && (declared || !isPane(row)));
     if (isRow && (leadingText(row) !== leadingText(element) || row.querySelector("input"))) {
       return describeRow(row, element);
     }
     if (link) return undefined;
   }
   return link ? undefined : textBeforeRepeated(element);
+}
+
+/** Columns of a layout look alike too, but none is ever recycled as another. */
+function isPane(element: Element): boolean {
+  return element.getBoundingClientRect().height >= Math.max(400, 0.8 * innerHeight);
 }
 
 function neighbours(element: Element): Element[] {

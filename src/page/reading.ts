@@ -12,7 +12,7 @@ import { nameOf } from "./labels.ts";
 import { elementOf, findElement } from "./registry.ts";
 import { roleOf } from "./roles.ts";
 import { isSecretField } from "./secrets.ts";
-import { checkedState, rawValue, shownValue, whyDisabled } from "./states.ts";
+import { checkedState, drawsOnlyPart, rawValue, shownValue, whyDisabled } from "./states.ts";
 import { visibleText } from "./text.ts";
 import { isRendered, isVisible } from "./visibility.ts";
 
@@ -25,12 +25,13 @@ interface Reading {
 export interface Read {
   value?: string | null;
   secret?: true;
+  partial?: boolean;
 }
 
 const MAX_SPAN = 1000;
 
 function unlessSecret(element: Element, value: string | null | undefined, reveal?: boolean): Read {
-  return value && !reveal && holdsSecret(element) ? { secret: true } : { value };
+  return value && !reveal && holdsSecret(element) ? { secret: true } : { value, partial: drawsOnlyPart(element) };
 }
 
 function holdsSecret(element: Element): boolean {

@@ -3,6 +3,7 @@
 import { MASK } from "../access/mask.ts";
 import { closest, focusedElement } from "./flat_tree.ts";
 import { perCall } from "./memo.ts";
+import { isRelay } from "./relays.ts";
 import { CONTROL_ROLES, isEditingHost, RANGE_ROLES, roleOf } from "./roles.ts";
 import { meetsSecret } from "./secrets.ts";
 import { visibleText } from "./text.ts";
@@ -75,9 +76,16 @@ export function statesOf(element: Element, role: string): string[] {
   flag("current", (element.ariaCurrent ?? "false") !== "false");
   flag("required", (element as HTMLInputElement).required || element.ariaRequired);
   flag("invalid", element.ariaInvalid);
+  flag("partial", drawsOnlyPart(element));
   flag("readonly", isReadOnly(element));
   flag("disabled", whyDisabled(element) !== undefined);
   return states;
+}
+
+/** An editor may draw only the lines in view, and keep room for the others with an empty block. */
+export function drawsOnlyPart(element: Element): boolean {
+  return isEditingHost(element) &&
+    [...element.querySelectorAll(":scope > div:empty")].some((gap) => gap.clientHeight > 50);
 }
 
 /** What a field holds. Nothing for what is no field. */
@@ -90,7 +98,7 @@ export function rawValue(element: Element): string | undefined {
     return [...element.files ?? []].map(({ name }) => name).join(", ");
   }
   if (element instanceof HTMLInputElement) return NOT_TEXT_TYPES.test(element.type) ? undefined : element.value;
-  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLTextAreaElement) return isRelay(element) ? undefined : element.value;
   // Editors draw their placeholders as parts that cannot be edited.
   if (isEditingHost(element)) return visibleText(element, (part) => part.ariaHidden === "true").replace(/\n$/, "");
   if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
@@ -105,7 +113,8 @@ export function shownValue(element: Element, reveal = false): string | undefined
 
 export function isEditable(element: Element | null): boolean {
   if (element instanceof HTMLInputElement) return !NOT_TEXT_TYPES.test(element.type);
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable);
+  return element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLElement && (element.isContentEditable || isRelay(element)));
 }
 
 export function hasFocusWithin(element: Element): boolean {

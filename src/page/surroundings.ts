@@ -49,7 +49,8 @@ export function surroundings(
   const fields = all.flatMap((field): [string, string][] => {
     const checked = checkedState(field);
     const value = checked === undefined ? isRendered(field) && shownValue(field) : checked && "✓";
-    return value ? [[shorten(nameOf(field) || hintOf(field), 60), shorten(value, 600)]] : [];
+    const name = nameOf(field) || hintOf(field);
+    return value && (name || !checked) ? [[shorten(name, 60), shorten(value, 600)]] : [];
   });
   const state = [
     location.href,

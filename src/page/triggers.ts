@@ -52,6 +52,7 @@ function wordingOf(element: Element): Wording {
     dialog: dialog && leadingText(dialog),
     list: list && nameOf(list),
     pays: form && element.matches(SUBMITS) ? allElements(form).some(isCardField) : undefined,
+    opens: element.hasAttribute("aria-expanded") || (element.ariaHasPopup ?? "false") !== "false",
     red: /^(button|menuitem)$/.test(role) && RED.test(STYLE_MARKS.map((name) => element.getAttribute(name)).join(" ")),
     leads: role === "link" && !method && /^(?!#?$|javascript:)/.test(element.getAttribute("href") ?? ""),
   };

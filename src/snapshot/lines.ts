@@ -60,12 +60,18 @@ export function pageLine(title: string, url: string): string {
 }
 
 /** How messages name an element: `button "Save"`. */
-export function nameElement({ role, name }: Identity): string {
-  return defuse(`${role || "element"}${name ? ` ${quote(name, 80)}` : ""}`);
+export function nameElement({ role, name, hint }: Identity): string {
+  return defuse(`${role || "element"}${name ? ` ${quote(name, 80)}` : hint ? ` [hint=${quote(hint)}]` : ""}`);
 }
 
 export function placeElement(identity: Identity): string {
   const { where } = identity;
   return nameElement(identity) +
-    (where ? defuse(` ${/^(to|after) /.test(where) ? "" : "in "}${shorten(where, 90)}`) : "");
+    (where
+      ? defuse(
+        ` ${/^(to|after) /.test(where) ? "" : "in "}${
+          where.length > 90 && where.endsWith('"') ? `${shorten(where, 89)}"` : shorten(where, 90)
+        }`,
+      )
+      : "");
 }

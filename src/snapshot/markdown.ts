@@ -25,7 +25,10 @@ function blocks(nodes: readonly SeenNode[]): string[] {
     run = "";
   };
   for (const node of nodes) {
-    if (INLINE_ROLES.has(node.role)) run += inline(node);
+    if (node.role === "textbox" && node.value?.includes("\n")) {
+      endRun();
+      result.push(...block({ role: "pre", children: [{ role: "text", value: node.value }] }));
+    } else if (INLINE_ROLES.has(node.role)) run += inline(node);
     else {
       endRun();
       for (const part of block(node)) if (part) result.push(part);

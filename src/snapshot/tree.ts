@@ -8,6 +8,8 @@ export interface Identity {
   name: string;
   /** Its row or region, such as `row "1001 Ada"`. */
   where: string;
+  /** A clue to what a nameless control is, for messages. */
+  hint?: string;
   /** Nothing like it stands next to it, so it is no recycled list item. */
   lone?: true;
 }

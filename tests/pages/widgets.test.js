@@ -36,3 +36,27 @@ test("select works on a drawn box with a virtual list", "widgets.html", async (w
   await world.ok("select", "#city", "Rome");
   await world.received("Rome");
 });
+
+test("editors that draw their own text take it, say so, and keep their refs", "editors_drawn.html", async (world) => {
+  const snapshot = await world.ok("snapshot");
+  const [editor, terminal] = ['"Editor content"', '"Terminal input"'].map((name) => refOf(snapshot, name));
+  assert.match(await world.ok("fill", editor, "if (a) {\n  b();\n}"), /not read back, since the editor draws/);
+  await world.fails(4, /has no value.*code editor/, "get", "value", editor);
+  await world.fails(4, /only a part of its text/, "get", "value", "#long");
+  assert.match(await world.ok("type", terminal, "ls"), /not read back, since the terminal draws/);
+  assert.match(await world.ok("snapshot"), /text: "if \(a\) \{\\n {2}b\(\);\\n\}"\n.*\n- text: ls\n/);
+});
+
+test(
+  "code keeps its lines and hides its secrets, and a label's colon costs no ref",
+  "editors_drawn.html",
+  async (world) => {
+    const snapshot = await world.ok("snapshot");
+    assert.ok(snapshot.includes(String.raw`: "if a:\n    token = \"[masked]\"\npassword = '[masked]'"`), snapshot);
+    assert.match(await world.ok("read"), /```\nif a:\n {4}token = "\[masked\]"\n/);
+    for (const words of ['"Password:"', "Open With"]) refOf(snapshot, words);
+    await world.ok("fill", "#auth-bearer-value", "marker-bearer");
+    await world.fails(4, /only the start[^]*text: Launcher/, "click", "#new");
+    assert.doesNotMatch(world.transcript, /marker-/);
+  },
+);
