@@ -55,7 +55,6 @@ export const EQUIVALENTS = new Map<string, string>(Object.entries({
   "install": "`tabwire setup` connects your own browser; --launch chromium uses the installed one.",
   "state": LOGINS,
   "auth": LOGINS,
-  "doctor": "Use `tabwire status`.",
   "window": "Use `tabwire tab new`.",
   "diff": "Use `tabwire snapshot --delta`.",
   "scrollinto": "Use `tabwire scrollintoview`.",

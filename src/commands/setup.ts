@@ -6,17 +6,23 @@ import * as z from "zod";
 import { TabwireError } from "../base/errors.ts";
 import { findBrowser } from "../host/find_browser.ts";
 import type { Home } from "../host/home.ts";
-import { install, removeFiles, unregisterAll } from "../host/install.ts";
+import { crossesWsl, install, removeFiles, unregisterAll } from "../host/install.ts";
 import { EXTENSION_ID, type Place, placeIn, usualPlaces } from "../host/native_hosts.ts";
-import { firefoxProfiles, keepSafeSettings } from "../host/profiles.ts";
+import { firefoxProfiles, keepSafeSettings, windowsFirefoxProfiles } from "../host/profiles.ts";
+import { Windows } from "../host/windows.ts";
+import { inWsl, isWindowsPath, resolveEitherSide, windowsPath } from "../host/wsl.ts";
 import { dialHub } from "../link/dial.ts";
 import { Key } from "../link/key.ts";
+import { probeLauncher } from "../link/probe.ts";
 import { stopHub } from "../link/stop.ts";
 import { defineLocalCommand } from "./command.ts";
 
-function placesFor(userDataDir: string | undefined): Place[] {
-  if (userDataDir === undefined) return usualPlaces(process.platform, process.env);
-  if (process.platform !== "win32") return [placeIn(resolve(userDataDir))];
+function placesFor(userDataDir: string | undefined, side: string | undefined): Place[] {
+  if (side && !inWsl()) throw new TabwireError("usage", "--side is for WSL, and this is not WSL.", "Leave it out.");
+  const onWindows = side ? side === "windows" : inWsl() && (!userDataDir || isWindowsPath(userDataDir));
+  const platform = onWindows ? "win32" : process.platform;
+  if (userDataDir === undefined) return usualPlaces(platform, process.env);
+  if (platform !== "win32") return [placeIn(resolve(userDataDir))];
   throw new TabwireError(
     "usage",
     "On Windows a native host is registered for all browser folders.",
@@ -35,18 +41,21 @@ const setup = defineLocalCommand({
   examples: ["setup", "setup --user-data-dir ~/work-profile"],
   args: z.object({
     userDataDir: z.string().min(1).optional().describe("register for this browser folder only"),
+    side: z.enum(["windows", "linux"]).optional().describe("under WSL, where the browser runs; by default on Windows"),
     replace: z.boolean().default(false).describe("take over a registration that belongs to another home"),
   }),
   positionals: [],
-  async runLocally(home, { userDataDir, replace }) {
-    const places = placesFor(userDataDir);
+  async runLocally(home, { userDataDir, side, replace }) {
+    const places = placesFor(userDataDir, side);
     await Key.ensure(home);
-    install(home, places, replace);
-    return { extensionDir: home.extension, extensionId: EXTENSION_ID, registered: places };
+    const { extensionDir, launcher } = install(home, places, replace);
+    if (places[0].kind === "registry") await probeLauncher(launcher, true);
+    return { extensionDir, extensionId: EXTENSION_ID, registered: places };
   },
   render: ({ extensionDir, registered }) =>
     [
       `Registered the native host for ${registered.map(({ browser }) => browser).join(", ")}.`,
+      ...registered.some(crossesWsl) ? ["A message from Windows reached the hub in WSL, and came back."] : [],
       "",
       "Now load the extension, once:",
       "  1. Open chrome://extensions (edge://extensions, brave://extensions) and turn on Developer mode.",
@@ -54,7 +63,7 @@ const setup = defineLocalCommand({
       `       ${extensionDir}`,
       "     If the file dialog hides it, paste the path: Ctrl+L on Linux, Cmd+Shift+G on macOS.",
       '  3. Log in to a site, open tabwire from the puzzle-piece menu, and press "Share this tab".',
-      "  4. Run `tabwire snapshot`.",
+      "  4. Run `tabwire snapshot`. If that fails, `tabwire doctor` says why.",
     ].join("\n"),
 });
 
@@ -67,7 +76,7 @@ const setupFirefox = defineLocalCommand({
   }),
   positionals: ["folder"],
   runLocally(home, { folder }) {
-    const prepared = folder && resolve(folder);
+    const prepared = folder && resolveEitherSide(".", folder);
     if (prepared && !existsSync(join(prepared, "prefs.js"))) {
       throw new TabwireError(
         "usage",
@@ -76,10 +85,15 @@ const setupFirefox = defineLocalCommand({
       );
     }
     if (prepared) keepSafeSettings(prepared);
+    const windows = Windows.beyondWsl();
+    // Under WSL, Firefox is on Windows unless the folder is not.
+    const onWindows = windows && (prepared ? /^[a-z]:/i.test(windowsPath(prepared) ?? "") : true);
     return Promise.resolve({
-      prepared,
-      profiles: firefoxProfiles(process.env),
-      program: findBrowser("firefox", process.env) ?? "firefox",
+      prepared: prepared && onWindows ? windowsPath(prepared) : prepared,
+      profiles: [...windows ? windowsFirefoxProfiles(windows) : [], ...firefoxProfiles(process.env)],
+      program: onWindows
+        ? "C:\\Program Files\\Mozilla Firefox\\firefox.exe"
+        : findBrowser("firefox", process.env) ?? "firefox",
       config: home.config,
     });
   },
@@ -91,7 +105,7 @@ const setupFirefox = defineLocalCommand({
       "So give the flag for one run at a time, and never put it in a shortcut.",
       "",
       ...prepared
-        ? [`  1. Done: ${join(prepared, "user.js")} keeps Safe Browsing and password saving on under that flag.`]
+        ? [`  1. Done: user.js in ${prepared} keeps Safe Browsing and password saving on under that flag.`]
         : [
           "  1. The flag turns off Safe Browsing and password saving, unless remote.prefs.recommended is false.",
           "     Set that in about:config, or run `tabwire setup firefox <profile folder>`.",

@@ -3,8 +3,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-
-type Environment = Record<string, string | undefined>;
+import { type Environment, Windows } from "./windows.ts";
 
 const CHROMIUM_FOLDERS = [
   { linux: "google-chrome", darwin: "Google/Chrome", win32: "Google/Chrome/User Data" },
@@ -17,6 +16,13 @@ const CHROMIUM_FOLDERS = [
   },
 ];
 
+/** Snap and Flatpak browsers, which cannot start a native host. */
+const SANDBOXED_FOLDERS = [
+  "snap/chromium/common/chromium",
+  ".var/app/org.chromium.Chromium/config/chromium",
+  ".var/app/com.google.Chrome/config/google-chrome",
+];
+
 export function settingsFolder(platform: string, env: Environment): string {
   if (platform === "win32") return process.env.LOCALAPPDATA ?? homedir();
   return platform === "darwin"
@@ -24,15 +30,41 @@ export function settingsFolder(platform: string, env: Environment): string {
     : env.XDG_CONFIG_HOME || join(homedir(), ".config");
 }
 
+/** The user data folders of Chromium's family on Windows. */
+export function windowsChromiumFolders(windows: Windows): string[] {
+  const root = windows.folder("LOCALAPPDATA");
+  return CHROMIUM_FOLDERS.map(({ win32 }) => join(root, win32));
+}
+
+/** Those of this side. */
+export function chromiumFolders(env: Environment): string[] {
+  const platform = process.platform === "darwin" || process.platform === "win32" ? process.platform : "linux";
+  return [
+    ...CHROMIUM_FOLDERS.map((folder) => join(settingsFolder(platform, env), folder[platform])),
+    ...SANDBOXED_FOLDERS.map((folder) => join(homedir(), folder)),
+  ];
+}
+
+export function isSandboxed(folder: string): boolean {
+  return SANDBOXED_FOLDERS.some((end) => folder.endsWith(end));
+}
+
+function profilesIn(roots: string[]): string[] {
+  return roots.filter((root) => existsSync(root)).flatMap((root) => readdirSync(root).map((name) => join(root, name)))
+    .filter((folder) => existsSync(join(folder, "prefs.js")));
+}
+
+export function windowsFirefoxProfiles(windows: Windows): string[] {
+  return profilesIn([join(windows.folder("APPDATA"), "Mozilla/Firefox/Profiles")]);
+}
+
 export function firefoxProfiles(env: Environment): string[] {
-  const roots = [
+  if (process.platform === "win32") return windowsFirefoxProfiles(Windows.require());
+  return profilesIn([
     join(homedir(), ".mozilla/firefox"),
     join(homedir(), "snap/firefox/common/.mozilla/firefox"),
     join(settingsFolder(process.platform, env), process.platform === "darwin" ? "Firefox/Profiles" : "mozilla/firefox"),
-    ...process.env.APPDATA ? [join(process.env.APPDATA, "Mozilla/Firefox/Profiles")] : [],
-  ];
-  return roots.filter((root) => existsSync(root)).flatMap((root) => readdirSync(root).map((name) => join(root, name)))
-    .filter((folder) => existsSync(join(folder, "prefs.js")));
+  ]);
 }
 
 /** The WebSocket URL that a browser using this folder has announced. The file may have outlived it. */
@@ -45,14 +77,24 @@ export function announcedEndpoint(folder: string): string | undefined {
   return bidiPort && `ws://${bidi.includes("::1") ? "[::1]" : "127.0.0.1"}:${bidiPort}/session`;
 }
 
-export function usualEndpoints(env: Environment): string[] {
-  const platform = process.platform === "darwin" || process.platform === "win32" ? process.platform : "linux";
-  const folders = [
-    ...CHROMIUM_FOLDERS.map((folder) => join(settingsFolder(platform, env), folder[platform])),
-    join(homedir(), "snap/chromium/common/chromium"),
-    ...firefoxProfiles(env),
+export interface Announcement {
+  url: URL;
+  folder: string;
+  /** It is on the other side of WSL. */
+  onWindows: boolean;
+}
+
+export function usualAnnouncements(env: Environment): Announcement[] {
+  const announced = (folders: string[], onWindows: boolean): Announcement[] =>
+    folders.flatMap((folder) => {
+      const url = announcedEndpoint(folder) ?? "";
+      return URL.canParse(url) ? { url: new URL(url), folder, onWindows } : [];
+    });
+  const windows = Windows.beyondWsl(env);
+  return [
+    ...announced([...chromiumFolders(env), ...firefoxProfiles(env)], false),
+    ...announced(windows ? [...windowsChromiumFolders(windows), ...windowsFirefoxProfiles(windows)] : [], true),
   ];
-  return folders.flatMap((folder) => announcedEndpoint(folder) || []);
 }
 
 /** Without this, the debugging flag turns off Safe Browsing, password saving and some hundred other settings. */

@@ -1,33 +1,41 @@
 // Reads, writes and removes one browser's registration of the native host.
 
-import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TabwireError } from "../base/errors.ts";
 import type { Place } from "./native_hosts.ts";
+import { Windows } from "./windows.ts";
+import { localPath, windowsPath } from "./wsl.ts";
 
-function reg(...args: string[]): { ok: boolean; output: string } {
-  const { status, stdout, stderr } = spawnSync(
-    join(process.env.SystemRoot ?? "C:\\Windows", "System32", "reg.exe"),
-    args,
-    { encoding: "utf8" },
-  );
-  return { ok: status === 0, output: `${stdout}${stderr}`.trim() };
+/** By way of a file, because `reg query` prints in the console's code page, which cannot spell every path. */
+function defaultValue(key: string): string | undefined {
+  const windows = Windows.require();
+  const name = `tabwire-${process.pid}.reg`;
+  if (!windows.run("reg.exe", "export", key, `${windows.variable("TEMP")}\\${name}`, "/y").ok) return undefined;
+  const file = join(windows.folder("TEMP"), name);
+  const exported = readFileSync(file, "utf16le");
+  rmSync(file);
+  return /^@="(.*)"/m.exec(exported)?.[1].replace(/\\(.)/g, "$1");
+}
+
+export interface Registration {
+  /** "nobody" also where another's launcher is gone. */
+  owner: "us" | "other" | "nobody";
+  /** What the browser would start, as this side spells it. */
+  launcher?: string;
 }
 
 /** Whether this place leads to the host folder `ours`, to another, or nowhere. */
-export function ownerOf({ kind, location }: Place, ours: string): "us" | "other" | "nobody" {
-  if (kind === "registry") {
-    if (!reg("query", location, "/ve").ok) return "nobody";
-    // reg.exe compares, because it would print the path in the console's code page.
-    return reg("query", location, "/ve", "/d", "/f", `${ours}\\manifest.json`).ok ? "us" : "other";
-  }
-  if (!existsSync(location)) return "nobody";
+export function readRegistration({ kind, location }: Place, ours: string): Registration {
+  const manifest = kind === "file" ? location : localPath(defaultValue(location) ?? "");
+  if (!manifest) return { owner: "nobody" };
+  const isOurs = dirname(manifest) === ours;
+  if (!existsSync(manifest)) return { owner: isOurs ? "us" : "nobody" };
   try {
-    const { path } = JSON.parse(new TextDecoder().decode(readFileSync(location)));
-    return dirname(path) === ours ? "us" : existsSync(path) ? "other" : "nobody";
+    const launcher = localPath(JSON.parse(new TextDecoder().decode(readFileSync(manifest))).path)!;
+    return { owner: dirname(launcher) === ours ? "us" : existsSync(launcher) ? "other" : "nobody", launcher };
   } catch {
-    return "other";
+    return { owner: isOurs ? "us" : "other" };
   }
 }
 
@@ -36,17 +44,18 @@ export function register({ kind, location }: Place, manifest: string): void {
     mkdirSync(dirname(location), { recursive: true });
     return copyFileSync(manifest, location);
   }
-  const { ok, output } = reg("add", location, "/ve", "/t", "REG_SZ", "/d", manifest, "/f");
+  const value = windowsPath(manifest) ?? manifest;
+  const { ok, output } = Windows.require().run("reg.exe", "add", location, "/ve", "/t", "REG_SZ", "/d", value, "/f");
   if (!ok) {
     throw new TabwireError(
       "failed",
       `Could not write ${location}: ${output}`,
-      "Check whether a policy locks the registry.",
+      "If a policy locks the registry, use `tabwire listen`.",
     );
   }
 }
 
 export function unregister({ kind, location }: Place): void {
   if (kind === "file") rmSync(location, { force: true });
-  else reg("delete", location, "/f");
+  else Windows.require().run("reg.exe", "delete", location, "/f");
 }

@@ -6,6 +6,7 @@ import type { Transport } from "../base/transport.ts";
 import { Sessions } from "../browser/sessions.ts";
 import { serveCall, serveCommandLine } from "../cli/serve.ts";
 import type { Caller } from "../commands/command.ts";
+import { examineHub, roundTripByName } from "../doctor/in_hub.ts";
 import type { Home } from "../host/home.ts";
 import type { Role } from "../link/handshake.ts";
 import type { ClientApi, HubApi, Origin, ParsedCall } from "../link/protocol.ts";
@@ -22,8 +23,13 @@ export class Hub {
     this.#sessions = new Sessions(home, this.#browsers);
   }
 
+  /** Resolves once the port of `tabwire listen`, if there is one, has been tried. */
+  start(): Promise<void> {
+    return this.#browsers.extensions.listener.resume();
+  }
+
   serve(role: Role, transport: Transport): void {
-    if (role === "browser") return this.#browsers.accept(transport);
+    if (role === "browser") return void this.#browsers.extensions.accept(transport);
     const caller = ({ cwd, env }: Origin, signal: AbortSignal, tag?: number): Caller => ({
       cwd,
       env,
@@ -39,6 +45,8 @@ export class Hub {
         if (call.ownSession) owned = call;
         return this.#counted(serveCall(call, this.#sessions, caller(call, signal, call.tag)));
       },
+      examine: () => examineHub(this.#browsers),
+      roundTrip: ({ browser }, signal) => this.#counted(roundTripByName(this.#sessions, browser, signal)),
       stop: ({ force }) => {
         const stopping = force || (this.#running === 0 && !this.#browsers.hasLaunched());
         if (stopping) setTimeout(this.exit);

@@ -46,6 +46,7 @@ export async function runHub(): Promise<void> {
 
   if (process.platform !== "win32") rmSync(path, { force: true });
   rmSync(home.scratch, { recursive: true, force: true, maxRetries: 5 });
+  await hub.start().catch((error) => log(`cannot listen: ${messageOf(error)}`));
   // The socket is never, even briefly, open to others. Files that users ask for keep their usual mode.
   const umask = process.umask(0o177);
   await once(server.listen(path), "listening");

@@ -3,13 +3,23 @@
 import { toFailure } from "../base/errors.ts";
 import { Home } from "../host/home.ts";
 import { frameStreams } from "../host/node_streams.ts";
+import { answerProbe, isProbe } from "../link/probe.ts";
 import { ensureHub } from "../link/start.ts";
 
 export async function runNativeHost(): Promise<void> {
-  const { stream: hub } = await ensureHub(new Home(), "browser");
+  const home = new Home();
   const browser = frameStreams(process.stdin, process.stdout);
+  const early: unknown[] = [];
+  await new Promise<void>((resolve) => {
+    browser.onMessage = (message) => resolve(void early.push(message));
+    browser.onClose = () => process.exit(0);
+  });
+  if (isProbe(early[0])) return browser.send(await answerProbe(early[0], home));
+
+  const { stream: hub } = await ensureHub(home, "browser");
   // The launcher replaced itself with this process, so on Linux and macOS the parent is the browser.
   hub.send({ method: "browserProcess", params: { pid: process.ppid } });
+  for (const message of early) hub.send(message);
   hub.onMessage = (message) => browser.send(message);
   browser.onMessage = (message) => hub.send(message);
   // The extension reconnects when this process ends.

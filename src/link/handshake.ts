@@ -3,7 +3,7 @@
 
 import { type FramedStream, MAX_FRAME_BYTES } from "../base/framing.ts";
 import { BUILD } from "../base/build.ts";
-import { type Key, randomHex } from "./key.ts";
+import { randomHex, type Signer } from "./signer.ts";
 
 export type Role = "client" | "browser";
 
@@ -11,7 +11,7 @@ const HANDSHAKE_MS = 5000;
 const HANDSHAKE_FRAME_BYTES = 1024;
 
 /** Resolves to the hub's build. */
-export function greetHub(stream: FramedStream, key: Key, role: Role): Promise<string> {
+export function greetHub(stream: FramedStream, key: Signer, role: Role): Promise<string> {
   return limited(stream, async () => {
     const nonce = randomHex();
     const challenge = await exchange(stream, { nonce });
@@ -22,7 +22,7 @@ export function greetHub(stream: FramedStream, key: Key, role: Role): Promise<st
 }
 
 /** `serve` takes the stream over before the caller's first message can arrive. */
-export function greetCaller(stream: FramedStream, key: Key, serve: (role: Role) => void): Promise<void> {
+export function greetCaller(stream: FramedStream, key: Signer, serve: (role: Role) => void): Promise<void> {
   return limited(stream, async () => {
     const hello = await exchange(stream);
     const nonce = randomHex();
@@ -34,8 +34,8 @@ export function greetCaller(stream: FramedStream, key: Key, serve: (role: Role) 
 }
 
 /** A failed proof ends the link and its nonces, so the comparison's timing teaches nothing. */
-async function verify(key: Key, proof: string, ...parts: string[]): Promise<void> {
-  if (proof !== await key.sign(...parts)) throw new Error("it does not hold this home's key");
+async function verify(key: Signer, proof: string, ...parts: string[]): Promise<void> {
+  if (proof !== await key.sign(...parts)) throw new WrongKey("it does not hold this home's key");
 }
 
 function exchange(stream: FramedStream, message?: object): Promise<Record<string, string>> {
@@ -46,6 +46,8 @@ function exchange(stream: FramedStream, message?: object): Promise<Record<string
     if (message) stream.send(message);
   });
 }
+
+export class WrongKey extends Error {}
 
 /** The other side went away without a word, as a hub does while it exits. */
 export class HungUp extends Error {}

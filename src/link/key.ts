@@ -3,24 +3,15 @@
 import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { messageOf, TabwireError } from "../base/errors.ts";
 import type { Home } from "../host/home.ts";
+import { randomHex, Signer } from "./signer.ts";
 
-export function randomHex(): string {
-  return hex(crypto.getRandomValues(new Uint8Array(32)));
-}
-
-function hex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-export class Key {
-  private constructor(private readonly secret: CryptoKey) {}
-
+export class Key extends Signer {
   /** Resolves to nothing when this home has never been used. */
   static async read(home: Home): Promise<Key | undefined> {
     try {
       const bytes = new Uint8Array(readFileSync(home.key));
       if (bytes.length < 64) throw new Error("it is too short");
-      return new Key(await crypto.subtle.importKey("raw", bytes, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]));
+      return new Key(bytes);
     } catch (error) {
       if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
       throw new TabwireError(
@@ -51,12 +42,6 @@ export class Key {
       rmSync(draft);
     }
     return Key.ensure(home);
-  }
-
-  async sign(...parts: string[]): Promise<string> {
-    return hex(
-      new Uint8Array(await crypto.subtle.sign("HMAC", this.secret, new TextEncoder().encode(parts.join("\n")))),
-    );
   }
 
   /** A name for the home's pipe and lock that other users cannot work out in advance. */

@@ -31,10 +31,27 @@ export interface Outcome {
   text?: string;
 }
 
+/** What only the hub knows, for `doctor`. */
+export interface HubReport {
+  pid: number;
+  browsers: { name: string; kind: string; profile: string; paired: boolean }[];
+  sawOutdatedExtension: boolean;
+  /** The names of the proxy variables that it was started with. */
+  proxies: string[];
+}
+
+export interface RoundTrip {
+  /** How many tabs are granted. With none, nothing was sent. */
+  tabs: number;
+  ms?: number;
+}
+
 export interface HubApi {
   /** The hub parses too, so that a client loads no parser. "local" sends the command line back. */
   cli(params: Origin & { argv: string[] }): Printed | "local";
   call(params: ParsedCall): Outcome;
+  examine(params: null): HubReport;
+  roundTrip(params: { browser: string }): RoundTrip;
   /** Every build keeps this call as it is: a newer client retires an older hub with it. */
   stop(params: { force: boolean }): { stopping: boolean };
 }

@@ -35,15 +35,19 @@ export async function ensureHub(home: Home, role: Role): Promise<HubLink> {
   throw new TabwireError("hub_failed", `The hub did not start: ${lastWords}`, `See ${home.log}.`);
 }
 
+/** The variables by which a browser on this machine is never reached through a proxy. */
+export function loopbackUnproxied(): Record<string, string> {
+  const direct = ["127.0.0.1,localhost,::1,[::1]", process.env.no_proxy ?? process.env.NO_PROXY ?? []].flat().join();
+  return { NO_PROXY: direct, no_proxy: direct };
+}
+
 function spawnHub(home: Home, onExit: (clean: boolean) => void): void {
   const [program, ...args] = selfCommand();
   // None of the caller's handles go along: a pipe held open by the hub would hang `tabwire … | cat`.
   const log = openSync(home.log, "a", 0o600);
-  // A browser on this machine is never reached through a proxy.
-  const direct = ["127.0.0.1,localhost,::1,[::1]", process.env.no_proxy ?? process.env.NO_PROXY ?? []].flat().join();
   const hub = spawn(program, [...args, "--hub"], {
     cwd: home.dir,
-    env: { ...process.env, TABWIRE_HOME: home.dir, NO_PROXY: direct, no_proxy: direct },
+    env: { ...process.env, TABWIRE_HOME: home.dir, ...loopbackUnproxied() },
     detached: true,
     windowsHide: true,
     stdio: ["ignore", log, log],

@@ -7,6 +7,7 @@ import { printSuccess } from "../cli/print.ts";
 import type { FrontArgs } from "../commands/fronts.ts";
 import type { Home } from "../host/home.ts";
 import { selfCommand } from "../host/runtime.ts";
+import { wslDistribution } from "../host/wsl.ts";
 import type { Printed } from "../link/protocol.ts";
 
 interface Launch {
@@ -60,9 +61,9 @@ function optionWords(given: Values): string[] {
 
 export function printConfig({ client, side, tools }: FrontArgs<"mcpConfig">, given: Values, home: Home): Printed {
   const { file, write, side: usualSide } = CLIENTS[client];
-  const distribution = process.platform === "linux" && process.env.WSL_DISTRO_NAME;
+  const distribution = wslDistribution();
   if (side && !distribution) {
-    throw new TabwireError("usage", "--side is for WSL, and WSL_DISTRO_NAME is not set.", "Leave it out.");
+    throw new TabwireError("usage", "--side is for WSL, and this is not WSL.", "Leave it out.");
   }
   const [command, ...args] = [...selfCommand(), "mcp", ...tools ? ["--tools", tools] : [], ...optionWords(given)];
   const env = process.env.TABWIRE_HOME ? { TABWIRE_HOME: home.dir } : undefined;

@@ -5,7 +5,6 @@ import { resolve } from "node:path";
 import type { Deadline } from "../base/deadline.ts";
 import { ignore, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
-import type { Transport } from "../base/transport.ts";
 import { type Family, findBrowser } from "../host/find_browser.ts";
 import type { Home } from "../host/home.ts";
 import type { Origin } from "../link/protocol.ts";
@@ -24,21 +23,21 @@ export interface LaunchChoice {
 }
 
 export class Browsers {
-  #extensions: Extensions;
+  readonly extensions: Extensions;
   #own = new Set<OwnRoute>();
   /** By host and port. An attempt outlives its command, so that a browser that asks for approval asks once. */
   #connections = new Map<string, Promise<OwnRoute>>();
 
   constructor(private readonly home: Home) {
-    this.#extensions = new Extensions(home);
+    this.extensions = new Extensions(home);
   }
 
   all(): Route[] {
-    return [...this.#extensions.routes, ...this.#own];
+    return [...this.extensions.routes, ...this.#own];
   }
 
   any(): boolean {
-    return this.all().length > 0 || this.#connections.size > 0;
+    return this.all().length > 0 || this.#connections.size > 0 || this.extensions.listener.wanted;
   }
 
   /** Whether a browser would end with the hub. */
@@ -46,12 +45,8 @@ export class Browsers {
     return [...this.#own].some(({ kind, personal }) => kind === "launch" || !personal);
   }
 
-  accept(transport: Transport): void {
-    this.#extensions.accept(transport);
-  }
-
   awaitPersonal(deadline: Deadline): Promise<void> {
-    return this.#extensions.awaitReturn(() => this.#extensions.routes.size > 0, deadline);
+    return this.extensions.awaitReturn(() => this.extensions.routes.size > 0, deadline);
   }
 
   /** The person's browser, by name, by profile, or because only one has the extension. Never a substitute. */
@@ -61,9 +56,9 @@ export class Browsers {
       shared().filter((route) =>
         name ? route.name === name.toLowerCase() : profile ? route.profile === profile : route.kind === "extension"
       );
-    await this.#extensions.awaitReturn(() => matches().length > 0, deadline);
+    await this.extensions.awaitReturn(() => matches().length > 0, deadline);
     if (matches().length === 1) return matches()[0];
-    if (shared().length === 0) throw this.#extensions.whyNone();
+    if (shared().length === 0) throw this.extensions.whyNone();
     const which = name
       ? `The browser ${quote(name)}`
       : profile
@@ -136,7 +131,7 @@ export class Browsers {
   }
 
   #sharedConnection(endpoint: Endpoint): Promise<OwnRoute> {
-    const key = endpoint.url.host.replace("localhost", "127.0.0.1");
+    const key = `${endpoint.url.host.replace("localhost", "127.0.0.1")} ${endpoint.relay ? "Windows" : "here"}`;
     if (!this.#connections.has(key)) {
       const connecting = connectTo(endpoint, this.home).then((route) => this.#hold(route));
       this.#connections.set(key, connecting);

@@ -7,7 +7,7 @@ import type { Home } from "../host/home.ts";
 import { bidiCapabilities, BidiRoute } from "./bidi_route.ts";
 import { CdpRoute } from "./cdp_route.ts";
 import { withConfigGrants } from "./config_grants.ts";
-import { type Endpoint, nameEndpoint, requestBelow } from "./endpoint.ts";
+import { type Address, type Endpoint, nameEndpoint, requestBelow } from "./endpoint.ts";
 import { keptLink } from "./keeper.ts";
 import { type OwnRoute, THROW_AWAY, type Traits } from "./route.ts";
 import { openWebSocket } from "./web_socket.ts";
@@ -25,8 +25,8 @@ export async function started<T extends OwnRoute>(route: T, starting: Promise<vo
   }
 }
 
-export async function connectTo({ kind, url }: Endpoint, home: Home): Promise<OwnRoute> {
-  if (kind === "webdriver") return newWebDriverSession(url, home);
+export async function connectTo({ kind, url, relay }: Endpoint, home: Home): Promise<OwnRoute> {
+  if (kind === "webdriver") return newWebDriverSession({ url, relay }, home);
   const traits: Traits = {
     kind: "connect",
     name: `${kind === "cdp" ? "chromium" : "bidi"}-${url.port || url.hostname}`,
@@ -34,27 +34,23 @@ export async function connectTo({ kind, url }: Endpoint, home: Home): Promise<Ow
     personal: true,
   };
   if (kind === "cdp") {
-    const transport = await openWebSocket(url);
+    const transport = await openWebSocket({ url, relay });
     const route = new CdpRoute({ transport, stop: () => Promise.resolve(transport.close()) }, traits);
     return withConfigGrants(await started(route, route.start()), home);
   }
   const hasSession = /\/session\/./.test(url.pathname);
   const route = new BidiRoute(
-    await keptLink({ url: url.href, farewell: hasSession ? undefined : "session.end" }),
+    await keptLink({ url: url.href, relay, farewell: hasSession ? undefined : "session.end" }),
     traits,
   );
   return withConfigGrants(await started(route, route.start(hasSession, AbortSignal.timeout(START_MS))), home);
 }
 
 /** The server starts a new browser, which holds nothing of the person's. */
-async function newWebDriverSession(url: URL, home: Home): Promise<OwnRoute> {
+async function newWebDriverSession({ url, relay }: Address, home: Home): Promise<OwnRoute> {
   const signal = AbortSignal.timeout(START_MS);
   const alwaysMatch = { ...readConfig(home).capabilities, ...bidiCapabilities(false), webSocketUrl: true };
-  const reply = await requestBelow(url, "/session", {
-    method: "POST",
-    body: JSON.stringify({ capabilities: { alwaysMatch } }),
-    signal,
-  });
+  const reply = await requestBelow({ url, relay }, "/session", signal, "POST", { capabilities: { alwaysMatch } });
   const { sessionId, capabilities, message = reply.statusText } = (await reply.json().catch(ignore))?.value ?? {};
   const hint = `Set "capabilities" in ${home.config} to what that server needs.`;
   if (!sessionId) {
@@ -67,10 +63,10 @@ async function newWebDriverSession(url: URL, home: Home): Promise<OwnRoute> {
   const session = new URL(url);
   session.pathname = `${url.pathname.replace(/\/$/, "")}/session/${sessionId}`;
   if (typeof capabilities.webSocketUrl !== "string") {
-    await requestBelow(session, "", { method: "DELETE", signal }).catch(ignore);
+    await requestBelow({ url: session, relay }, "", signal, "DELETE").catch(ignore);
     throw new TabwireError("no_browser", `The browser at ${nameEndpoint(url)} does not offer WebDriver BiDi.`, hint);
   }
-  const link = await keptLink({ url: capabilities.webSocketUrl, webDriver: session.href });
+  const link = await keptLink({ url: capabilities.webSocketUrl, relay, webDriver: session.href });
   const route = new BidiRoute(link, {
     kind: "connect",
     name: `${capabilities.browserName}-${url.port || url.hostname}`,

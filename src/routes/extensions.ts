@@ -5,13 +5,20 @@ import type { Deadline } from "../base/deadline.ts";
 import { TabwireError } from "../base/errors.ts";
 import type { Transport } from "../base/transport.ts";
 import type { Home } from "../host/home.ts";
+import { crossesWsl, recordedPlaces } from "../host/install.ts";
+import { isRunning } from "../host/processes.ts";
+import { distributionStart } from "../host/wsl.ts";
 import { ExtensionRoute } from "./extension.ts";
 import { EXTENSION_PROTOCOL } from "./extension_protocol.ts";
+import { Listener } from "./listener.ts";
+import type { Route } from "./route.ts";
 
 /** After a hub restart, a running browser needs a moment to come back. */
 const RECONNECT_MS = 2000;
 /** A stopped service worker is woken by an alarm, every 30 seconds. */
 const WAKE_MS = 35_000;
+/** A paired extension dials every 2 seconds, and Chrome holds each try back for up to 5 after many have failed. */
+const REDIAL_MS = 10_000;
 
 function outdated(): TabwireError {
   return new TabwireError(
@@ -21,26 +28,23 @@ function outdated(): TabwireError {
   );
 }
 
-function isRunning(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 export class Extensions {
   readonly routes = new Set<ExtensionRoute>();
+  /** Those of the routes that came through the listener. */
+  readonly paired = new WeakSet<Route>();
+  readonly listener: Listener;
+  sawOutdated = false;
   /** The last link that was lost. The hub's own start counts as one. */
   #lost: { at: number; pid?: number } = { at: Date.now() };
-  #sawOutdated = false;
 
-  constructor(private readonly home: Home) {}
+  constructor(private readonly home: Home) {
+    this.listener = new Listener(home, (transport) => this.paired.add(this.accept(transport)));
+  }
 
-  accept(transport: Transport): void {
+  accept(transport: Transport): Route {
     const route: ExtensionRoute = new ExtensionRoute(transport, ({ protocol, name, profile, instance }) => {
-      this.#sawOutdated = protocol !== EXTENSION_PROTOCOL;
-      if (this.#sawOutdated) throw outdated();
+      this.sawOutdated = protocol !== EXTENSION_PROTOCOL;
+      if (this.sawOutdated) throw outdated();
       const taken = [...this.routes].filter((other) => other !== route).map((other) => other.name);
       let unique = name;
       for (let suffix = 2; taken.includes(unique); suffix++) unique = `${name}-${suffix}`;
@@ -49,18 +53,25 @@ export class Extensions {
     route.closed.then(() => {
       if (this.routes.delete(route)) this.#lost = { at: Date.now(), pid: route.browserPid };
     });
+    return route;
   }
 
   /** Resolves once `found` is true, or no browser is about to come back. */
   async awaitReturn(found: () => boolean, deadline: Deadline): Promise<void> {
     for await (const _ of deadline.attempts()) {
-      const patience = isRunning(this.#lost.pid) ? WAKE_MS : RECONNECT_MS;
-      if (found() || Date.now() - this.#lost.at > patience || !existsSync(this.home.extension)) return;
+      if (found() || !existsSync(this.home.extension) || Date.now() > this.#expectedBy()) return;
     }
   }
 
+  #expectedBy(): number {
+    const { at, pid } = this.#lost;
+    const patience = isRunning(pid) ? WAKE_MS : this.listener.expectsBrowser ? REDIAL_MS : RECONNECT_MS;
+    // The launcher on Windows leaves a stopped WSL alone, so the browser learns of its start only at the next alarm.
+    return Math.max(at + patience, recordedPlaces(this.home).some(crossesWsl) ? distributionStart() + WAKE_MS : 0);
+  }
+
   whyNone(): TabwireError {
-    if (this.#sawOutdated) return outdated();
+    if (this.sawOutdated) return outdated();
     if (isRunning(this.#lost.pid)) {
       return new TabwireError(
         "no_browser",
@@ -69,7 +80,7 @@ export class Extensions {
       );
     }
     const first = existsSync(this.home.extension)
-      ? "Start your browser with the tabwire extension loaded (`tabwire setup` shows how)"
+      ? "Start your browser with the tabwire extension loaded (`tabwire doctor` says what is missing)"
       : "Run `tabwire setup` to use your own";
     return new TabwireError(
       "no_browser",

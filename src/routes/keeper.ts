@@ -10,11 +10,13 @@ import { frameStreams } from "../host/node_streams.ts";
 import { selfCommand } from "../host/runtime.ts";
 import type { BrowserLink } from "./cdp_route.ts";
 import { requestBelow } from "./endpoint.ts";
+import type { Relay } from "./relay.ts";
 import { browserDisconnected, openWebSocket } from "./web_socket.ts";
 
 /** It goes over stdin, since a command line is public and a cloud's URL is not. */
 interface Charge {
   url: string;
+  relay?: Relay;
   /** The BiDi command that ends the session, unless it is someone else's. */
   farewell?: "session.end" | "browser.close";
   /** A WebDriver session to delete. */
@@ -55,8 +57,8 @@ export async function runKeeper(): Promise<void> {
     | Charge
     | undefined;
   if (!charge) process.exit(0);
-  const { url, farewell, webDriver, pid } = charge;
-  const browser = await Promise.race([openWebSocket(new URL(url)), ended.then(ignore)]).catch((error) =>
+  const { url, relay, farewell, webDriver, pid } = charge;
+  const browser = await Promise.race([openWebSocket({ url: new URL(url), relay }), ended.then(ignore)]).catch((error) =>
     void hub.send(toFailure(error))
   );
   if (browser) {
@@ -75,7 +77,7 @@ export async function runKeeper(): Promise<void> {
     }
   }
   if (webDriver) {
-    await requestBelow(new URL(webDriver), "", { method: "DELETE", signal: AbortSignal.timeout(30_000) }).catch(ignore);
+    await requestBelow({ url: new URL(webDriver), relay }, "", AbortSignal.timeout(30_000), "DELETE").catch(ignore);
   }
   process.exit(0);
 }

@@ -3,7 +3,8 @@
 import WebSocket from "ws";
 import { TabwireError } from "../base/errors.ts";
 import type { Transport } from "../base/transport.ts";
-import { nameEndpoint } from "./endpoint.ts";
+import { type Address, nameEndpoint } from "./endpoint.ts";
+import { throughRelay } from "./relay.ts";
 
 export function browserDisconnected(): TabwireError {
   return new TabwireError(
@@ -14,8 +15,14 @@ export function browserDisconnected(): TabwireError {
 }
 
 /** It has no time limit, because the browser may be asking the person. */
-export function openWebSocket(url: URL): Promise<Transport> {
-  const socket = new WebSocket(url.href, { perMessageDeflate: false, maxPayload: 256 * 1024 * 1024 });
+export function openWebSocket({ url, relay }: Address): Promise<Transport> {
+  if (!relay) return open(url, url.href);
+  // Firefox takes no other Host than its own.
+  return throughRelay(url, relay, (path) => open(url, `ws+unix://${path}:${url.pathname}`, { host: url.host }));
+}
+
+function open(url: URL, address: string, headers?: Record<string, string>): Promise<Transport> {
+  const socket = new WebSocket(address, { headers, perMessageDeflate: false, maxPayload: 256 * 1024 * 1024 });
   const transport: Transport = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
   socket.on("message", (data) => {
     const message = JSON.parse(String(data));
