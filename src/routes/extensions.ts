@@ -42,7 +42,7 @@ export class Extensions {
   }
 
   accept(transport: Transport): Route {
-    const route: ExtensionRoute = new ExtensionRoute(transport, ({ protocol, name, profile, instance }) => {
+    const route: ExtensionRoute = new ExtensionRoute(transport, this.home, ({ protocol, name, profile, instance }) => {
       this.sawOutdated = protocol !== EXTENSION_PROTOCOL;
       if (this.sawOutdated) throw outdated();
       const taken = [...this.routes].filter((other) => other !== route).map((other) => other.name);
