@@ -39,8 +39,8 @@ export function nameHolder({ program, pid, side }: PortHolder): string {
   return `${program ?? "a program"}${pid === undefined ? " of another user" : ` (pid ${pid})`} ${side}`;
 }
 
-/** A process may end, or be another user's, while it is looked at. */
-function orNothing<T>(read: () => T): T | undefined {
+/** For what another program owns, which may go away or be closed to us while it is looked at. */
+export function orNothing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -62,15 +62,17 @@ function output(program: string, ...args: string[]): string {
 
 function linuxHolders(port: number): PortHolder[] {
   const rows = `${readProc("net/tcp")}${readProc("net/tcp6")}`.split("\n").map((line) => line.trim().split(/\s+/));
-  return rows.filter(([, local, , state]) => state === "0A" && parseInt(local.split(":")[1], 16) === port).map((row) => {
-    const pid = linuxPids().find((pid) =>
-      orNothing(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
-        orNothing(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${row[9]}]`
-      )
-    );
-    const owner = pid ? { pid: Number(pid), program: readProc(`${pid}/comm`).trim() } : {};
-    return { side: thisSide(), allInterfaces: /^0+:/.test(row[1]), ...owner };
-  });
+  return rows.filter(([, local, , state]) => state === "0A" && parseInt(local.split(":")[1], 16) === port).map(
+    (row) => {
+      const pid = linuxPids().find((pid) =>
+        orNothing(() => readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
+          orNothing(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${row[9]}]`
+        )
+      );
+      const owner = pid ? { pid: Number(pid), program: readProc(`${pid}/comm`).trim() } : {};
+      return { side: thisSide(), allInterfaces: /^0+:/.test(row[1]), ...owner };
+    },
+  );
 }
 
 function macHolders(port: number): PortHolder[] {

@@ -15,6 +15,8 @@ import { ensureHub } from "./start.ts";
 
 const ANSWER_MS = 20_000;
 const LAST_WORDS_MS = 1000;
+/** What sh and cmd.exe end with when they cannot find a program. */
+const NOT_FOUND = [127, 9009];
 
 interface Probe {
   probe: { reachHub: boolean };
@@ -22,6 +24,12 @@ interface Probe {
 
 interface Answer {
   build: string;
+}
+
+export class LauncherFailure extends TabwireError {
+  constructor(message: string, hint: string, readonly programIsMissing: boolean) {
+    super("failed", message, hint);
+  }
 }
 
 export function isProbe(message: unknown): message is Probe {
@@ -36,7 +44,9 @@ export async function answerProbe({ probe }: Probe, home: Home): Promise<Answer>
 /** Fails with whatever the launcher said instead of answering. `reachHub` starts the hub if need be. */
 export async function probeLauncher(launcher: string, reachHub: boolean): Promise<Answer> {
   const windows = launcher.endsWith(".bat") ? Windows.require() : undefined;
-  const [program, ...args] = windows ? [windows.program("cmd.exe"), "/d", "/c", `.\\${basename(launcher)}`] : [launcher];
+  const [program, ...args] = windows
+    ? [windows.program("cmd.exe"), "/d", "/c", `.\\${basename(launcher)}`]
+    : [launcher];
   const child = spawn(program, args, { cwd: dirname(launcher), windowsHide: true });
   const said: Uint8Array[][] = [[], []];
   [child.stdout, child.stderr].forEach((stream, index) => stream.on("data", (bytes) => said[index].push(bytes)));
@@ -58,12 +68,12 @@ export async function probeLauncher(launcher: string, reachHub: boolean): Promis
     // wsl.exe prints its errors on stdout.
     const words = said.map((parts) => Buffer.concat(parts)).map((bytes) => windows?.decode(bytes) ?? String(bytes));
     const output = shorten(squeeze(words.join(" ")), 300);
-    throw new TabwireError(
-      "failed",
+    throw new LauncherFailure(
       `The launcher ${launcher} gave no answer: ${end}${output && `, and said: ${output}`}`.replace(/\.?$/, "."),
       windows && process.platform !== "win32"
         ? "Run `wsl.exe --update` and try again; if a policy forbids this, use `tabwire listen`."
         : "Run `tabwire setup` again; if a policy forbids this, use `tabwire listen`.",
+      NOT_FOUND.includes(child.exitCode ?? 0) || output.includes("No such file"),
     );
   } finally {
     stream.close();

@@ -79,7 +79,10 @@ export function requestBelow(
   const body = content && JSON.stringify(content);
   if (!relay) return fetch(url, { method, headers, body, signal });
   return throughRelay(base, relay, async (socketPath) => {
-    const [reply] = await once(request(url, { socketPath, method, headers, signal, agent: false }).end(body), "response");
+    const [reply] = await once(
+      request(url, { socketPath, method, headers, signal, agent: false }).end(body),
+      "response",
+    );
     const { statusCode: status, statusMessage: statusText, headers: { server = "" } } = reply;
     return new Response(await text(reply) || null, { status, statusText, headers: { server } });
   });
@@ -128,7 +131,8 @@ function nothingAnswers(url: URL): TabwireError {
 
 /** Those announcements that somebody listens behind. */
 export async function liveAddresses(announced: Announcement[], env: Environment): Promise<Address[]> {
-  return (await Promise.all(announced.map(async ({ url, onWindows }) => await wayTo(url, env, onWindows) ?? []))).flat();
+  return (await Promise.all(announced.map(async ({ url, onWindows }) => await wayTo(url, env, onWindows) ?? [])))
+    .flat();
 }
 
 async function findUsual(env: Environment): Promise<Endpoint> {
