@@ -4,6 +4,7 @@ import { BROWSER_NAME } from "../src/routes/extension_protocol.ts";
 import { actionsPanel, questionsPanel, tabsPanel } from "./activity_panel.ts";
 import { button, h, part, section, startPage } from "./elements.ts";
 import { type PanelState, type Send, watchState } from "./messages.ts";
+import { pairingPanel } from "./pairing_panel.ts";
 import { sharePanel } from "./share_panel.ts";
 import { addSiteForm, sitesPanel } from "./sites_panel.ts";
 import { t } from "./words.ts";
@@ -82,6 +83,7 @@ async function main(): Promise<void> {
   startPage(
     ...[header, questionsPanel, share, tabsPanel, actionsPanel, sites].map(({ element }) => element),
     h("details", {}, h("summary", {}, t("Settings", "設定")), addSiteForm(send), section(name.ariaLabel!, name)),
+    pairingPanel(),
   );
 }
 

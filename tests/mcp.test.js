@@ -180,7 +180,7 @@ worldTest("with no browser the server starts, lists few and honest tools, and sa
 });
 
 Deno.test("every command is a tool, or is left out on purpose", () => {
-  const leftOut = ["status", "session", "session list", "connect", "browser rename", "close"];
+  const leftOut = ["status", "session", "session list", "connect", "browser rename", "close", "listen", "listen stop"];
   const offered = [CORE, ...Object.values(SETS)].flat().flatMap(({ commands }) => commands);
   assert.deepEqual(
     [...offered, ...leftOut].sort(),

@@ -5,6 +5,7 @@ import { basename, dirname, extname, join, sep } from "node:path";
 import { ignore, TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { ProtocolError } from "../bidi/connection.ts";
+import { windowsPath } from "../host/wsl.ts";
 import type { FileInput } from "../page/files.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import { perform, type Step } from "./act.ts";
@@ -110,8 +111,11 @@ async function browserCanRead(frame: Frame, paths: string[], sizes: number[]): P
 
 async function setFiles({ tab, deadline }: Work, { frame, element }: Chooser, paths: string[]): Promise<void> {
   const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
-  if (await browserCanRead(frame, paths, sizes)) {
-    return void await tab.send("input.setFiles", { context: frame.place.context, element, files: paths }, deadline);
+  const onWindows = paths.flatMap((path) => windowsPath(path) ?? []);
+  // Under WSL the browser may be on either side. Empty files cannot show which, so they are carried.
+  for (const files of onWindows.length === 0 ? [paths] : sizes.some(Boolean) ? [onWindows, paths] : []) {
+    if (!await browserCanRead(frame, files, sizes)) continue;
+    return void await tab.send("input.setFiles", { context: frame.place.context, element, files }, deadline);
   }
   if (sizes.reduce((sum, size) => sum + size) > MAX_CARRIED_BYTES) {
     const cause = "The browser cannot read the files itself, and they are too large to carry over (32 MB).";

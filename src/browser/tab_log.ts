@@ -1,6 +1,7 @@
 // What goes on in a tab, kept from its events: navigations, requests, dialogs, and news not yet reported.
 
 import type { Event, Plain } from "../bidi/protocol.ts";
+import { localPath } from "../host/wsl.ts";
 import { type FailedRequest, fromBidi, fromCdp, Requests } from "./requests.ts";
 
 const EVENTS = [
@@ -160,7 +161,7 @@ export class TabLog {
         const { navigation, status } = event.params;
         Object.assign(this.#downloads.get(navigation) ?? {}, {
           state: status,
-          path: "filepath" in event.params ? event.params.filepath ?? undefined : undefined,
+          path: "filepath" in event.params && event.params.filepath ? localPath(event.params.filepath) : undefined,
         });
         this.#downloads.delete(navigation);
         break;

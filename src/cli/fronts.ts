@@ -18,7 +18,9 @@ const STARTS: { [Key in Name]: () => Promise<Start<FrontArgs<Key>>> } = {
   completionsQuery: async () => (await import("./completions.ts")).printCandidates,
 };
 
-export async function runFront({ command, args, given }: Call, home: Home): Promise<Printed> {
+export async function runFront(call: Call, home: Home): Promise<Printed> {
+  const { command, args, given } = call;
+  if (command.name === "doctor") return (await import("./doctor.ts")).runDoctor(call, home);
   const name = (Object.keys(FRONTS) as Name[]).find((name) => FRONTS[name] === command)!;
   return (await STARTS[name]())(args as never, given, home);
 }

@@ -1,6 +1,5 @@
 // What a running command can reach. Every way to a tab passes the grant check and the tab's queue here.
 
-import { resolve } from "node:path";
 import { type Level, LEVELS, ruleFor, siteOf } from "../access/grants.ts";
 import type { Deadline } from "../base/deadline.ts";
 import { TabwireError } from "../base/errors.ts";
@@ -12,6 +11,7 @@ import type { Sessions } from "../browser/sessions.ts";
 import { handedOver } from "../browser/tab.ts";
 import type { Work } from "../browser/work.ts";
 import { readConfig } from "../host/config.ts";
+import { resolveEitherSide } from "../host/wsl.ts";
 import type { Gate } from "../routes/gate.ts";
 import type { Route, TabInfo } from "../routes/route.ts";
 import type { Caller, Command } from "./command.ts";
@@ -45,7 +45,7 @@ export class Context {
   }
 
   path(given: string): string {
-    return resolve(this.caller.cwd, given);
+    return resolveEitherSide(this.caller.cwd, given);
   }
 
   /** A session without a tab takes the one that the person shared last. */

@@ -4,11 +4,13 @@ import { captureCommands } from "./capture.ts";
 import type { AnyCommand } from "./command.ts";
 import { deviceCommands } from "./devices.ts";
 import { dialogCommands } from "./dialogs.ts";
+import { doctorCommand } from "./doctor.ts";
 import { findCommands } from "./find.ts";
 import { formCommands } from "./forms.ts";
 import { FRONTS } from "./fronts.ts";
 import { getCommands } from "./get.ts";
 import { handoffCommands } from "./handoff.ts";
+import { listenCommands } from "./listen.ts";
 import { logCommands } from "./logs.ts";
 import { navigationCommands } from "./navigation.ts";
 import { networkCommands } from "./network.ts";
@@ -38,7 +40,7 @@ export const TOPICS: Record<string, AnyCommand[]> = {
   "Wait and judge": [...waitingCommands, ...handoffCommands],
   "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
   "Scripts and agents": [...Object.values(FRONTS) as AnyCommand[], ...skillCommands],
-  "Set up": setupCommands,
+  "Set up": [...setupCommands, doctorCommand as AnyCommand, ...listenCommands],
 };
 
 export const COMMANDS: AnyCommand[] = Object.values(TOPICS).flat();

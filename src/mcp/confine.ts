@@ -2,11 +2,12 @@
 
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { parseUrl } from "../browser/navigate.ts";
 import type { Call } from "../cli/call.ts";
+import { resolveEitherSide } from "../host/wsl.ts";
 
 /** The same call, with each path replaced by the real one that was checked. */
 export function confine(call: Call): Call {
@@ -28,7 +29,7 @@ function inside(given: string): string {
   if (holds(root, real(homedir()) ?? root)) {
     throw refuse(`is refused, because the server runs in ${root}`, "Start the MCP server in a project's folder.");
   }
-  const path = real(resolve(root, given));
+  const path = real(resolveEitherSide(root, given));
   if (!path) throw refuse("leads through a broken link, or through a file");
   if (!holds(root, path)) throw refuse("is outside the working folder");
   // Such as .env, and .git or .mcp.json, whose contents get run.

@@ -24,6 +24,8 @@ export function bidiCapabilities(personal: boolean): object {
   };
 }
 
+export class SessionTaken extends TabwireError {}
+
 export class BidiRoute implements OwnRoute {
   declare readonly kind: Traits["kind"];
   declare name: string;
@@ -78,7 +80,7 @@ export class BidiRoute implements OwnRoute {
         if (Date.now() < giveUp) continue;
         const cause =
           "Firefox allows one automation session, and another program holds it or went away without ending it.";
-        throw new TabwireError("no_browser", cause, "End that program; if it is gone, restart Firefox.");
+        throw new SessionTaken("no_browser", cause, "End that program; if it is gone, restart Firefox.");
       }
     }
   }
