@@ -4,7 +4,7 @@ import * as z from "zod";
 import { flag } from "./arguments.ts";
 import { defineFrontCommand } from "./command.ts";
 
-export const doctorCommand = defineFrontCommand({
+export const doctorCommand = defineFrontCommand<z.ZodObject>({
   name: "doctor",
   summary: "check each hop from here to a tab, and name the first broken one",
   examples: ["doctor", "doctor --connect 9222", "doctor --fix"],

@@ -47,7 +47,7 @@ const setup = defineLocalCommand({
   positionals: [],
   async runLocally(home, { userDataDir, side, replace }) {
     const places = placesFor(userDataDir, side);
-    await Key.ensure(home);
+    Key.ensure(home);
     const { extensionDir, launcher } = install(home, places, replace);
     if (places[0].kind === "registry") await probeLauncher(launcher, true);
     return { extensionDir, extensionId: EXTENSION_ID, registered: places };

@@ -40,7 +40,7 @@ export const TOPICS: Record<string, AnyCommand[]> = {
   "Wait and judge": [...waitingCommands, ...handoffCommands],
   "Inspect": [...logCommands, ...networkCommands, ...storageCommands],
   "Scripts and agents": [...Object.values(FRONTS) as AnyCommand[], ...skillCommands],
-  "Set up": [...setupCommands, doctorCommand as AnyCommand, ...listenCommands],
+  "Set up": [...setupCommands, doctorCommand, ...listenCommands],
 };
 
 export const COMMANDS: AnyCommand[] = Object.values(TOPICS).flat();

@@ -20,7 +20,7 @@ function log(text: string): void {
 
 export async function runHub(): Promise<void> {
   const home = new Home();
-  const key = await Key.ensure(home);
+  const key = Key.ensure(home);
   const id = await key.homeId(home);
   // The lock does not reach across network namespaces or two paths to one home; the socket does.
   if (!await takeLock(home, id) || await dialHub(home, "client").catch(ignore)) process.exit(0);

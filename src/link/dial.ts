@@ -14,7 +14,7 @@ export interface HubLink {
 
 /** Resolves to nothing when nobody listens. */
 export async function dialHub(home: Home, role: Role): Promise<HubLink | undefined> {
-  const key = await Key.read(home);
+  const key = Key.read(home);
   if (!key) return undefined;
   const path = home.socket(await key.homeId(home));
   const stream = await connectSocket(path).catch(ignore);

@@ -6,8 +6,8 @@ import type { Home } from "../host/home.ts";
 import { randomHex, Signer } from "./signer.ts";
 
 export class Key extends Signer {
-  /** Resolves to nothing when this home has never been used. */
-  static async read(home: Home): Promise<Key | undefined> {
+  /** Nothing when this home has never been used. */
+  static read(home: Home): Key | undefined {
     try {
       const bytes = new Uint8Array(readFileSync(home.key));
       if (bytes.length < 64) throw new Error("it is too short");
@@ -22,8 +22,8 @@ export class Key extends Signer {
     }
   }
 
-  static async ensure(home: Home): Promise<Key> {
-    const existing = await Key.read(home);
+  static ensure(home: Home): Key {
+    const existing = Key.read(home);
     if (existing) return existing;
     const draft = `${home.key}.${process.pid}`;
     try {

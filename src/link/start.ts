@@ -15,7 +15,7 @@ const START_MS = 15_000;
 const RESTART_MS = 250;
 
 export async function ensureHub(home: Home, role: Role): Promise<HubLink> {
-  await Key.ensure(home);
+  Key.ensure(home);
   const giveUp = Date.now() + START_MS;
   let startAt = 0;
   let crashed = false;

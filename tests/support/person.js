@@ -11,10 +11,11 @@ import { until } from "./world.js";
 export const CHROMIUM = join(import.meta.dirname, "chromium");
 
 export class Person {
-  static async start(world, preferences = {}, folder = "profile") {
+  /** `setUp` stands in for `tabwire setup`. Without `connects`, nobody waits for the extension. */
+  static async start(world, preferences = {}, folder = "profile", { setUp, connects = true, flags = [], env } = {}) {
     const person = new Person();
     const profile = join(world.folder, folder);
-    Object.assign(person, await world.data("setup", "--user-data-dir", profile));
+    Object.assign(person, setUp?.(profile) ?? await world.data("setup", "--user-data-dir", profile));
     mkdirSync(join(profile, "Default"), { recursive: true });
     person.downloads = join(world.folder, "Downloads");
     const usual = {
@@ -29,12 +30,12 @@ export class Person {
     });
     const [number] = await once(person.display.stdout, "data");
     // The browser has none of the shell's variables, as when it is started from a desktop.
-    person.env = { PATH: process.env.PATH, HOME: world.folder, DISPLAY: `:${String(number).trim()}` };
+    person.env = { PATH: process.env.PATH, HOME: world.folder, DISPLAY: `:${String(number).trim()}`, ...env };
     if (world.withWindowManager) person.windowManager = spawn("openbox", [], { env: person.env, stdio: "ignore" });
     const portFile = join(profile, "DevToolsActivePort");
     rmSync(portFile, { force: true });
     const connected = async () => (await world.data("status")).browsers.length;
-    const before = folder === "profile" ? 0 : await connected();
+    const before = folder === "profile" || !connects || setUp ? 0 : await connected();
     person.browser = spawn(CHROMIUM, [
       `--user-data-dir=${profile}`,
       `--load-extension=${[person.extensionDir, world.otherExtension ?? []].flat()}`,
@@ -47,6 +48,7 @@ export class Person {
       "--disable-component-update",
       "--disable-sync",
       ...process.getuid() === 0 ? ["--no-sandbox"] : [],
+      ...flags,
       "about:blank",
     ], { env: person.env, stdio: "ignore" });
 
@@ -63,7 +65,7 @@ export class Person {
     person.cdp = new CdpConnection(transport);
     await until(
       "the extension to connect",
-      async () => await connected() > before,
+      async () => !connects || await connected() > before,
       30_000,
     );
     return person;
