@@ -23,7 +23,7 @@ const listen = async (world) => world.data("listen", "--port", String(await free
 
 /** Resolves to "paired", or to the code with which the link was closed. */
 async function attempt(port, signer, path = `/pair/${randomHex()}`) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}${path}`, { origin: ORIGIN });
+  const socket = new WebSocket(`ws://127.0.0.1:${port}${path}`, { origin: ORIGIN, allowSynchronousEvents: false });
   const stream = new FramedStream({ write: (bytes) => socket.send(bytes), end: () => socket.close() });
   const closed = once(socket, "close").then(([code]) => (stream.close(), code));
   socket.on("message", (bytes) => stream.receive(bytes));

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { follow, names } from "../support/doctor.js";
@@ -47,6 +47,8 @@ worldTest("setup, the launcher, doctor and uninstall under Wine", async (world) 
   world.cleanUps.push(() => spawnSync("wineserver", ["-k"], options));
 
   const machine = new Machine(world, { drive });
+  // Wine would take these for its own folders, whose names differ only in case.
+  for (const name of ["Users", "Windows"]) rmSync(join(drive, name), { recursive: true });
   Object.assign(world.env, variables);
   for (const name of ["cmd.exe", "reg.exe"]) writeScript(join(machine.tools, name), `exec wine ${name} "$@"`);
   await serveWsl(world, machine);
