@@ -15,6 +15,8 @@ export interface Wording {
   list?: string;
   /** It sends a form that holds a card. */
   pays?: boolean;
+  /** Its style says that it destroys something. */
+  red?: boolean;
   /** It is a link that only leads to a page. */
   leads?: boolean;
 }
@@ -50,7 +52,7 @@ export function consequenceOfQuestion(text: string, ownWords: readonly string[] 
 }
 
 export function consequenceOf(
-  { role, names, dialog, list, pays, leads }: Wording,
+  { role, names, dialog, list, pays, red, leads }: Wording,
   ownWords: readonly string[] = [],
 ): Consequence | undefined {
   if (FIELD_ROLES.test(role)) return undefined;
@@ -62,11 +64,13 @@ export function consequenceOf(
     if (PASSIVE_ROLES.test(role)) {
       if (/checkbox|switch|radio/.test(role) && (found === "permissions" || any("access", name))) return "permissions";
     } else if (found && !(leads && LANGUAGES.some(({ places }) => places.test(name)))) return found;
-    else if (dialog && any("agrees", name)) {
+    // A button may also just repeat the verb of its question.
+    else if (dialog && (any("agrees", name) || (any("grave", fold(dialog)) && fold(dialog).includes(name)))) {
       return consequenceOfQuestion(dialog, ownWords) ?? (pays ? "pay" : undefined);
     }
   }
-  return pays && !names.map(plain).some((name) => any("harmless", name)) ? "pay" : undefined;
+  if (names.map(plain).some((name) => any("harmless", name))) return undefined;
+  return pays ? "pay" : red ? "other" : undefined;
 }
 
 /** Whether a field's name or placeholder says that Enter sends what it holds. */
