@@ -10,6 +10,7 @@ export type KeptPairing = Pairing & { version: 1; port: number };
 
 /** Only traffic keeps the service worker alive, and it is stopped after 30 seconds. */
 const KEEP_ALIVE_MS = 20_000;
+const OPEN_MS = 15_000;
 
 export async function readPairing(): Promise<KeptPairing | undefined> {
   const { pairing } = await chrome.storage.local.get<{ pairing?: KeptPairing }>("pairing");
@@ -36,6 +37,7 @@ async function dial(port: number, path: string, signer: Signer, refusal: string)
     () => socket.readyState === socket.OPEN && socket.send(new Uint8Array()),
     KEEP_ALIVE_MS,
   );
+  const patience = setTimeout(() => socket.close(), OPEN_MS);
   let unknown = false;
   socket.onmessage = ({ data }) => stream.receive(new Uint8Array(data));
   await new Promise((resolve) => {
@@ -46,6 +48,7 @@ async function dial(port: number, path: string, signer: Signer, refusal: string)
       resolve(stream.close());
     };
   });
+  clearTimeout(patience);
   try {
     await greetHub(stream, signer, "browser");
     return stream;

@@ -12,6 +12,8 @@ import { hubsOf } from "./support/processes.js";
 import { writeScript } from "./support/windows/machine.js";
 import { EXECUTABLE, worldTest } from "./support/world.js";
 
+const FROM_SOURCE = `"${Deno.execPath()}" run -A "${join(import.meta.dirname, "../src/main.ts")}"`;
+
 /** With no browser, this is as far as a working host gets. */
 const hostWorks = (world) => names(world, "extension-missing", /No browser profile has the extension/);
 
@@ -48,17 +50,18 @@ worldTest("a host that is not registered, gone, crashing, outdated or another ho
   await mend("host-crashes", /SIGABRT, and said: libfoo/);
   writeScript(join(world.home, "host/launcher"), `echo Welcome; exec "${EXECUTABLE}" --native-host`);
   await mend("host-crashes", /said: Welcome/);
-  const source = join(import.meta.dirname, "../src/main.ts");
-  writeScript(join(world.home, "host/launcher"), `exec "${Deno.execPath()}" run -A "${source}" --native-host`);
+  writeScript(join(world.home, "host/launcher"), `exec ${FROM_SOURCE} --native-host`);
   await mend("host-outdated", /version .*\+source/);
   await setUp({ env: { TABWIRE_HOME: join(world.folder, "other") } });
   await mend("host-other-home", /another tabwire home/);
 });
 
-worldTest("a damaged setting, a stranger on the hub's socket, and one on the port of listen", async (world) => {
+worldTest("another build's hub, a stranger on its socket or port, and a damaged setting", async (world) => {
   const port = await freePort();
   await world.ok("listen", "--port", String(port));
-  await world.ok("hub", "stop");
+  const other = { program: join(world.folder, "other-build") };
+  writeScript(other.program, `exec ${FROM_SOURCE} "$@"`);
+  await follow(world, await names(world, "hub-outdated", /It is version/, other));
   const squat = async (address) => {
     const server = createServer((socket) => socket.on("error", () => {}).end("no hub here"));
     await once(server.listen(address), "listening");

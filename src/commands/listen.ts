@@ -7,8 +7,7 @@ import { readListening } from "../host/listening.ts";
 import { isForwarder, nameHolder, portHolders } from "../host/processes.ts";
 import { Windows } from "../host/windows.ts";
 import { windowsPath } from "../host/wsl.ts";
-import { DEFAULT_PORT } from "../link/pairing.ts";
-import { CODE_ATTEMPTS, CODE_MINUTES } from "../routes/listener.ts";
+import { CODE_ATTEMPTS, CODE_MINUTES, DEFAULT_PORT } from "../link/pairing.ts";
 import { defineCommand } from "./command.ts";
 
 const CHOOSE_ANOTHER = "Choose another port with `tabwire listen --port N`.";

@@ -33,8 +33,7 @@ async function check(visit: Visit, { port, pairings }: Listening, connected: boo
   }
   if (other) {
     const fix = run("listen", "--port", freePortAbove(port, visit));
-    const isTwin = inWsl() ? other.program === "tabwire.exe" : isForwarder(other);
-    return isTwin
+    return inWsl() && other.program === "tabwire.exe"
       ? fail("both-sides", `tabwire runs on both Windows and WSL, and ${nameHolder(other)} has port ${port}.`, fix)
       : fail("port-in-use", `Port ${port} is in use by ${nameHolder(other)}.`, fix);
   }

@@ -62,14 +62,18 @@ export function extensionFolder(home: Home): string {
   return (windowsFolder && windowsPath(join(windowsFolder, "extension"))) || home.extension;
 }
 
-/** Writes the extension into the home, and with `windows` onto its drive too. Returns the folder to load. */
+/**
+ * Writes the extension into the home, and with `windows` onto its drive too. A copy that is there already is kept up to
+ * date either way, which takes no interop. Returns the folder to load.
+ */
 export function installExtension(home: Home, windows?: Windows): string {
+  if (windows) {
+    writeStored(recordPath(home), { ...readRecord(home), windowsFolder: chooseWindowsFolder(home, windows) });
+  }
+  const { windowsFolder } = readRecord(home);
+  if (windowsFolder && (windows || existsSync(windowsFolder))) writeExtension(join(windowsFolder, "extension"));
   writeExtension(home.extension);
-  if (!windows) return home.extension;
-  const windowsFolder = chooseWindowsFolder(home, windows);
-  writeStored(recordPath(home), { ...readRecord(home), windowsFolder });
-  writeExtension(join(windowsFolder, "extension"));
-  return extensionFolder(home);
+  return windows ? extensionFolder(home) : home.extension;
 }
 
 function writeHost(folder: string, name: string, text: string, spell = (path: string): string => path): string {

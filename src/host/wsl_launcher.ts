@@ -22,6 +22,8 @@ export function wslLauncher(distribution: string, user: string, program: string)
   return [
     "@echo off",
     "rem Written by tabwire setup. It never starts a WSL that is not running.",
+    // Windows cannot delete a folder that a program is in.
+    "cd /d %SystemRoot%",
     "set WSL_UTF8=1",
     "set RUNNING=",
     `(for /f %%d in ('${WSL} --list --running --quiet') do if /i "%%d"=="${bare(distribution)}" set RUNNING=1) <nul`,

@@ -4,6 +4,8 @@
 import { Signer } from "./signer.ts";
 
 export const DEFAULT_PORT = 18733;
+export const CODE_MINUTES = 10;
+export const CODE_ATTEMPTS = 5;
 
 /** The close code for a pairing that the hub does not know, or a code that is no longer open. */
 export const UNKNOWN_PAIRING = 4001;

@@ -11,10 +11,8 @@ import type { Home } from "../host/home.ts";
 import { type Listening, readListening, saveListening } from "../host/listening.ts";
 import { EXTENSION_ID } from "../host/native_hosts.ts";
 import { greetCaller } from "../link/handshake.ts";
-import { derivePairing, newCode, signerFor, UNKNOWN_PAIRING } from "../link/pairing.ts";
+import { CODE_ATTEMPTS, CODE_MINUTES, derivePairing, newCode, signerFor, UNKNOWN_PAIRING } from "../link/pairing.ts";
 
-export const CODE_MINUTES = 10;
-export const CODE_ATTEMPTS = 5;
 const REBIND_MS = 2000;
 /** The extension splits what it sends into chunks of under 1 MB. */
 const MAX_MESSAGE_BYTES = 2 * 1024 * 1024;
@@ -36,26 +34,24 @@ export class Listener {
     return Boolean(this.#state?.pairings.length);
   }
 
-  /** The port that is open now. */
-  get port(): number | undefined {
-    return this.#server && this.#state?.port;
-  }
-
   /** Listens as an earlier hub did. A port that is taken is tried again until it is free. */
   async resume(): Promise<void> {
     const state = this.#state = readListening(this.home);
     if (!state) return;
-    this.#server = await this.#bind(state.port).catch(ignore);
-    if (!this.#server) setTimeout(() => this.#server || this.resume(), REBIND_MS);
+    const server = await this.#bind(state.port).catch(ignore);
+    if (this.#state !== state) server?.close();
+    else if (server) this.#server = server;
+    else setTimeout(() => this.#state === state && this.resume(), REBIND_MS);
   }
 
-  /** Listens from now on, and returns a code that pairs one browser. */
+  /** Listens from now on, and returns a code that pairs one browser. Pairings hold for one port. */
   async open(port: number): Promise<string> {
-    if (port !== this.port) {
-      const server = await this.#bind(port);
+    const samePort = port === this.#state?.port;
+    if (!samePort || !this.#server) {
+      const [server, pairings] = [await this.#bind(port), samePort ? this.#state!.pairings : []];
       this.close();
       this.#server = server;
-      saveListening(this.home, this.#state = { port, pairings: [] });
+      saveListening(this.home, this.#state = { port, pairings });
     }
     this.#offer = { code: newCode(), until: Date.now() + CODE_MINUTES * 60_000, attempts: CODE_ATTEMPTS };
     return this.#offer.code;

@@ -50,9 +50,13 @@ worldTest("setup, the launcher, doctor and uninstall under Wine", async (world) 
   // Wine would take these for its own folders, whose names differ only in case.
   for (const name of ["Users", "Windows"]) rmSync(join(drive, name), { recursive: true });
   Object.assign(world.env, variables);
-  for (const name of ["cmd.exe", "reg.exe"]) writeScript(join(machine.tools, name), `exec wine ${name} "$@"`);
+  for (const name of ["cmd.exe", "reg.exe"]) {
+    writeScript(join(machine.tools, name), `exec wine C:/windows/system32/${name} "$@"`);
+  }
   await serveWsl(world, machine);
   const reg = (...args) => world.run(...args, { program: join(machine.tools, "reg.exe") });
+  // Wine's `for /f` goes through a temporary file, whose path it does not quote.
+  await reg("add", "HKCU\\Environment", "/v", "TMP", "/d", "C:\\windows\\temp", "/f");
 
   const { extensionDir } = await world.data("setup");
   assert.match(extensionDir, new RegExp(`^C:\\\\users\\\\${USER}\\\\AppData\\\\Local\\\\tabwire\\\\`));

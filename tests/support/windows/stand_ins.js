@@ -67,7 +67,7 @@ function runBatch(path) {
   for (const written of new TextDecoder("shift_jis").decode(readFileSync(path)).split("\r\n")) {
     const [, unless, line] = /^(?:if not defined (\w+) )?(.*)/.exec(written.replaceAll("%SystemRoot%\\System32\\", ""));
     let found;
-    if (env[unless] || /^(@echo off|rem .*|)$/.test(line)) continue;
+    if (env[unless] || /^(@echo off|rem .*|cd \/d .*|)$/.test(line)) continue;
     if ((found = /^set (\w+)=(.*)/.exec(line))) env[found[1]] = found[2];
     else if ((found = /^\(for \/f %%d in \('wsl.exe --list --running --quiet'\).*=="(.*)" set (\w+)=1\)/.exec(line))) {
       if (String(runningList(env)).split("\r\n").includes(found[1])) env[found[2]] = "1";
