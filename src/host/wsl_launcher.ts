@@ -3,6 +3,7 @@
 import { TabwireError } from "../base/errors.ts";
 
 const WSL = "%SystemRoot%\\System32\\wsl.exe";
+const LIST_RUNNING = `${WSL} --list --running --quiet`;
 const UNSAFE = /[^\w./-]/gu;
 
 /** wsl.exe takes quotes around these names as part of them, so they must need none. */
@@ -26,7 +27,8 @@ export function wslLauncher(distribution: string, user: string, program: string)
     "cd /d %SystemRoot%",
     "set WSL_UTF8=1",
     "set RUNNING=",
-    `(for /f %%d in ('${WSL} --list --running --quiet') do if /i "%%d"=="${bare(distribution)}" set RUNNING=1) <nul`,
+    // Neither the listing nor the AutoRun commands of the cmd.exe that runs it may read the browser's first message.
+    `(for /f %%d in ('${LIST_RUNNING} ^<nul') do if /i "%%d"=="${bare(distribution)}" set RUNNING=1) <nul`,
     `if not defined RUNNING echo wsl.exe does not list ${distribution} as running. 1>&2`,
     "if not defined RUNNING exit /b 1",
     // With --exec no login shell runs, whose greeting would land in the browser's stream.

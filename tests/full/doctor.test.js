@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { announcedEndpoint } from "../../src/host/profiles.ts";
 import { comesToName, follow, healthy, names } from "../support/doctor.js";
+import { pair } from "../support/pairing.js";
 import { CHROMIUM, Person } from "../support/person.js";
 import { inOwnNamespaces, SILENT_ADDRESS, WINDOWS_ADDRESS, wslTest } from "../support/windows/sides.js";
 import { until, worldTest } from "../support/world.js";
@@ -100,6 +101,17 @@ inOwnNamespaces(import.meta, () => {
       assert.match(printed, new RegExp(`Listening on 127.0.0.1:${taken + 1} `));
     }
     await machine.forward(port + 2);
+    await names(world, "not-paired", /no browser is paired/);
+  });
+
+  worldTest("a browser in a Snap's folder, which sees no registration", async (world) => {
+    const installed = await world.data("setup");
+    const options = { setUp: () => installed, connects: false };
+    const person = world.person = await Person.start(world, {}, "snap/chromium/common/chromium", options);
+    const printed = await follow(world, await comesToName(world, "browser-sandboxed", /Snap or Flatpak/));
+    await pair(person, printed);
+    await names(world, "no-tab", /No tab is granted/);
+    await world.ok("listen", "--port", "18800");
     await names(world, "not-paired", /no browser is paired/);
   });
 

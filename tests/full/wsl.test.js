@@ -108,7 +108,7 @@ inOwnNamespaces(import.meta, () => {
     const forward = await machine.forward(port);
     const printed = await follow(world, await names(world, "not-paired", /no browser is paired/));
     machine.setInterop(false);
-    await pair(person, { port, pairWith: /(\w{4}-){3}\w{4}/.exec(printed)[0] });
+    await pair(person, printed);
     await person.share(tab, "Act");
     await saveBilling(world, "by listen");
     await healthy(world);

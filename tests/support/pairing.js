@@ -26,9 +26,10 @@ export async function enterCode(popup, port, code) {
   await popup.click("Pair this browser");
 }
 
-export async function pair(person, { port, pairWith }) {
+export async function pair(person, printed) {
+  const [, port, code] = /enter port (\d+) and this code\.\s+(\S+)/.exec(printed);
   const popup = await openPairing(person);
-  await enterCode(popup, port, pairWith);
+  await enterCode(popup, port, code);
   await popup.waitFor("/Connected[^]*Paired on port/.test(document.body.innerText)");
   await popup.close();
 }

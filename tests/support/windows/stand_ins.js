@@ -69,7 +69,9 @@ function runBatch(path) {
     let found;
     if (env[unless] || /^(@echo off|rem .*|cd \/d .*|)$/.test(line)) continue;
     if ((found = /^set (\w+)=(.*)/.exec(line))) env[found[1]] = found[2];
-    else if ((found = /^\(for \/f %%d in \('wsl.exe --list --running --quiet'\).*=="(.*)" set (\w+)=1\)/.exec(line))) {
+    else if (
+      (found = /^\(for \/f %%d in \('wsl.exe --list --running --quiet \^<nul'\).*=="(.*)" set (\w+)=1\)/.exec(line))
+    ) {
       if (String(runningList(env)).split("\r\n").includes(found[1])) env[found[2]] = "1";
     } else if ((found = /^echo (.*) 1>&2$/.exec(line))) writeFileSync(2, `${found[1]}\r\n`);
     else if (line === "exit /b 1") end(1);
