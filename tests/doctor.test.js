@@ -25,6 +25,7 @@ worldTest("it draws the path, and changes nothing without --fix", async (world) 
   const before = filesIn(world.folder);
   await hostWorks(world);
   assert.deepEqual([filesIn(world.folder), hubsOf(world)], [before, []]);
+  await world.fails(2, /no port and no http or ws URL/, "doctor", "--connect", "ftp://x");
   await healthy(world, "--launch", "chromium", "--executable-path", CHROMIUM);
 });
 

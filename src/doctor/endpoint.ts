@@ -24,6 +24,8 @@ import type { Visit } from "./visit.ts";
 const KNOCK_MS = 4000;
 const CONNECT_MS = 30_000;
 const FLAG = "--remote-debugging-port";
+/** The program itself is the browser, and not a shell or an editor that mentions one. */
+const FLAGGED_BROWSER = /^(?:"[^"]*|\/Applications\/.*?|\S*)(?:chrom|edge|brave).* --remote-debugging-port=(\d+)/i;
 const TURN_ON = "Turn the port on at chrome://inspect/#remote-debugging, or run `tabwire setup firefox`.";
 const BROWSER_OR_DRIVER = /chrom|edge|brave|firefox|driver|java/i;
 
@@ -45,12 +47,10 @@ export async function endpointHops(visit: Visit, given: string): Promise<Hop[]> 
     {
       id: "port",
       link: `the hub ${thisSide()} ${dialler} ${host}, where the browser${holder ? ` ${holder.side}` : ""} listens`,
-      check: () =>
-        !address
-          ? whyNobody(visit, url, announced)
-          : isLoopback(address.url)
-          ? checkHolder(holder)
-          : checkRemote(visit, address.url),
+      check() {
+        if (!address) return whyNobody(visit, url, announced);
+        return isLoopback(address.url) ? checkHolder(holder) : checkRemote(visit, address.url);
+      },
     },
     {
       id: "browser",
@@ -97,9 +97,7 @@ function isOnDefaultProfile(line: string): boolean {
 
 function whyNobody({ windows }: Visit, url: URL | undefined, announced: Announcement[]): Finding {
   const ignoring = commandLinesWith(FLAG, windows).find(({ line }) => {
-    const port = new RegExp(`^("[^"]*|/Applications/.*?|\\S*)(chrome|chromium|edge|brave).* ${FLAG}=(\\d+)`, "i").exec(
-      line,
-    )?.[3];
+    const port = FLAGGED_BROWSER.exec(line)?.[1];
     return port && (!url || Number(port) === portOf(url)) && !line.includes("--type=") && isOnDefaultProfile(line);
   });
   if (ignoring) {

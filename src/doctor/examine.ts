@@ -2,6 +2,7 @@
 
 import { homedir } from "node:os";
 import { Masker } from "../access/mask.ts";
+import { hasCode } from "../base/errors.ts";
 import { Session } from "../browser/session.ts";
 import type { Home } from "../host/home.ts";
 import { localPath } from "../host/wsl.ts";
@@ -17,7 +18,10 @@ export async function examine(home: Home, question: Question): Promise<Check[]> 
   const visit = new Visit(home, question);
   try {
     await visit.askHub();
-    const later = await laterHops(visit).catch((error): Hop[] => [{ id: "route", check: () => Promise.reject(error) }]);
+    const later = await laterHops(visit).catch((error): Hop[] => {
+      if (hasCode(error, "usage")) throw error;
+      return [{ id: "route", check: () => Promise.reject(error) }];
+    });
     const conceal = concealer(visit);
     return (await walk([...visit.firstHops(), ...later])).map((check) => (
       { ...check, seen: conceal(check.seen), fix: check.fix && conceal(check.fix) }

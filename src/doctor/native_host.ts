@@ -53,8 +53,11 @@ function takenBy(place: Place, launcher: string | undefined): Finding {
   );
 }
 
-async function check({ home, windows }: Visit, places: Place[]): Promise<Finding> {
+async function check({ home, windows, report }: Visit, places: Place[]): Promise<Finding> {
   if (places.some(crossesWsl) && !windows) {
+    if (report?.browsers.some(({ kind }) => kind === "extension")) {
+      return { status: "skipped", seen: "Without interop the registry cannot be read." };
+    }
     return fail("interop-off", "This WSL cannot start Windows programs, so it cannot register there.", TURN_INTEROP_ON);
   }
   const all = places.map((place) => ({ place, ...readRegistration(place, hostFolder(home, place)) }));

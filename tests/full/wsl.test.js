@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { announcedEndpoint } from "../../src/host/profiles.ts";
 import { filesIn, follow, healthy, names } from "../support/doctor.js";
 import { pair } from "../support/pairing.js";
+import { CHROMIUM } from "../support/person.js";
 import { hubsOf, processesWith } from "../support/processes.js";
 import { signIn } from "../support/shop.js";
 import { USER_PROFILE } from "../support/windows/machine.js";
@@ -51,6 +52,10 @@ inOwnNamespaces(import.meta, () => {
     const before = filesIn(world.home);
     assert.match((await healthy(world))[2].link, /browser on Windows starts the host in WSL/);
     assert.deepEqual(filesIn(world.home), before);
+
+    machine.setInterop(false);
+    assert.match(await world.ok("doctor"), /^skipped native-host[^]*The whole path works/m);
+    machine.setInterop(true);
 
     await world.ok("screenshot", `${USER_PROFILE}\\画面.png`);
     assert.ok(existsSync(machine.local(`${USER_PROFILE}\\画面.png`)));
@@ -147,6 +152,18 @@ inOwnNamespaces(import.meta, () => {
     assert.equal(JSON.parse((await new Promise((resolve) => other.onmessage = resolve)).data).type, "success");
     await names(world, "session-taken", /one automation session/, "--connect", "auto");
     other.close();
+  });
+
+  wslTest("a WebDriver server by the relay, which gets its browser back", "nat", async (world, machine) => {
+    machine.start(["chromedriver", "--port=9515"]);
+    const options = { binary: CHROMIUM, args: ["--headless", "--no-sandbox", "--marker-of-driver"] };
+    mkdirSync(world.home);
+    writeFileSync(join(world.home, "config.json"), JSON.stringify({ capabilities: { "goog:chromeOptions": options } }));
+    await until("the server", async () => (await world.run("connect", "9515")).exit === 0, 60_000);
+    await world.ok("click", refOf(await world.open("plain.html"), "Plain button"));
+    await world.received("plain");
+    await world.ok("close");
+    await until("the browser to exit", () => processesWith("--marker-of-driver").length === 0);
   });
 
   wslTest("where loopback reaches Windows, there is no relay", "mirrored", async (world, machine) => {
