@@ -20,7 +20,7 @@ function log(text: string): void {
 
 export async function runHub(): Promise<void> {
   const home = new Home();
-  const key = await Key.ensure(home);
+  const key = Key.ensure(home);
   const id = await key.homeId(home);
   // The lock does not reach across network namespaces or two paths to one home; the socket does.
   if (!await takeLock(home, id) || await dialHub(home, "client").catch(ignore)) process.exit(0);
@@ -47,6 +47,7 @@ export async function runHub(): Promise<void> {
 
   if (process.platform !== "win32") rmSync(path, { force: true });
   rmSync(home.scratch, { recursive: true, force: true, maxRetries: 5 });
+  await hub.start().catch((error) => log(`cannot listen: ${messageOf(error)}`));
   // The socket is never, even briefly, open to others. Files that users ask for keep their usual mode.
   const umask = process.umask(0o177);
   await once(server.listen(path), "listening");
