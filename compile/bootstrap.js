@@ -1,11 +1,11 @@
-// What `npm start`, `npm test` and `npm run build` do: install what the task needs, then hand over to deno.json.
+// What every npm script does: install what the task needs, then hand over to deno.json.
 // It is plain JavaScript because Node is all that a fresh machine has.
 
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const task = process.argv[2];
+const [task, ...taskArgs] = process.argv.slice(2);
 
 /** Programs by task, each with its package in apt, dnf and pacman. */
 const PROGRAMS = {
@@ -18,6 +18,9 @@ const PROGRAMS = {
   zsh: { tasks: /^test$/, apt: "zsh", dnf: "zsh", pacman: "zsh" },
   fish: { tasks: /^test$/, apt: "fish", dnf: "fish", pacman: "fish" },
   jq: { tasks: /^test$/, apt: "jq", dnf: "jq", pacman: "jq" },
+  zip: { tasks: /^(release|test:full)/, apt: "zip", dnf: "zip", pacman: "zip" },
+  unzip: { tasks: /^test:full/, apt: "unzip", dnf: "unzip", pacman: "unzip" },
+  git: { tasks: /^test:full/, apt: "git", dnf: "git", pacman: "git" },
   pdftotext: { tasks: /^test/, apt: "poppler-utils", dnf: "poppler-utils", pacman: "poppler" },
 };
 
@@ -45,7 +48,9 @@ function installPackages(folder, afterwards = () => {}) {
   const lock = readFileSync(join(folder, "package-lock.json"), "utf8");
   const stamp = join(folder, "node_modules", ".installed-from");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], {
+  // An npm that runs this as `prepare` passes its own flags down, such as --global or --dry-run.
+  const here = ["--prefix=.", "--global=false", "--dry-run=false"];
+  run("npm", ["ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], {
     cwd: folder,
     shell: process.platform === "win32",
   });
@@ -94,4 +99,4 @@ installPackages(".", () => {
 });
 if (task === "test:full") installPackages("tests/real_pages");
 installPrograms();
-run(...deno(["task", task]));
+run(...deno(["task", task, ...taskArgs]));

@@ -1,4 +1,5 @@
 // `npm start`: the billing job of the fixture app in a throw-away browser, with each command and its output.
+// An argument names another executable than dist/tabwire, which makes this the smoke test of a release.
 
 import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -8,13 +9,14 @@ import { promisify } from "node:util";
 import { serveFixtures } from "../fixtures/server.ts";
 import { ACCOUNT } from "../fixtures/shop.ts";
 
+const executable = resolve(process.argv[2] ?? "dist/tabwire");
 const home = mkdtempSync(join(tmpdir(), "tabwire-demo-"));
 const fixtures = await serveFixtures();
 let seen = "";
 
 async function tabwire(args: string[], secret?: string): Promise<void> {
   console.log(`\n$ tabwire ${args.map((word) => word.includes(" ") ? `"${word}"` : word).join(" ")}`);
-  const running = promisify(execFile)(resolve("dist/tabwire"), args, { env: { ...process.env, TABWIRE_HOME: home } });
+  const running = promisify(execFile)(executable, args, { env: { ...process.env, TABWIRE_HOME: home } });
   running.child.stdin!.end(secret);
   const { stdout } = await running;
   seen = stdout + seen;

@@ -1,12 +1,19 @@
 // What the build puts inside the executable: the page script and the extension's files.
 
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import embedded from "../../dist/embedded.json" with { type: "json" };
 
 export const PAGE_SCRIPT: string = embedded.pageScript;
 
+export const EXTENSION_MANIFEST: string = embedded.extension["manifest.json"];
+
 export function writeExtension(folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  for (const [name, text] of Object.entries(embedded.extension)) writeFileSync(join(folder, name), text);
+  const { "manifest.json": _, ...files } = embedded.extension;
+  // The manifest names the build, so it goes last: whoever sees a new one finds the rest in place.
+  for (const [name, content] of Object.entries({ ...files, "manifest.json": EXTENSION_MANIFEST })) {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, name.endsWith(".png") ? "base64" : "utf8");
+  }
 }

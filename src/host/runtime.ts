@@ -18,7 +18,7 @@ export function selfCommand(): string[] {
     return /\$bunfs|~BUN/.test(Bun.main) ? [process.execPath] : [process.execPath, Bun.main];
   }
   if (typeof Deno === "undefined") return [process.execPath, process.argv[1]];
-  return Deno.build.standalone ? [process.execPath] : [process.execPath, "run", "-A", process.argv[1]];
+  return Deno.build.standalone ? [process.execPath] : [process.execPath, "run", "-A", Deno.mainModule];
 }
 
 /** Bun's own sockets start about 5 ms sooner than `node:net`, which is half of a small command. */
