@@ -1,6 +1,6 @@
 // What the build puts inside the executable: the page script and the extension's files.
 
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import embedded from "../../dist/embedded.json" with { type: "json" };
 
@@ -14,6 +14,9 @@ export function writeExtension(folder: string): void {
   for (const [name, content] of Object.entries({ ...files, "manifest.json": EXTENSION_MANIFEST })) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content, name.endsWith(".png") ? "base64" : "utf8");
+    // A browser may be reloading from here while another profile's native host writes the same files.
+    const draft = `${path}.${process.pid}.draft`;
+    writeFileSync(draft, content, name.endsWith(".png") ? "base64" : "utf8");
+    renameSync(draft, path);
   }
 }

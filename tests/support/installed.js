@@ -33,7 +33,6 @@ export function copySource(folder) {
 /** From now on `command` is the world's tabwire. */
 export function useCommand(world, ...command) {
   const run = Object.getPrototypeOf(world).run.bind(world);
-  world.command = command;
   world.run = (...args) => {
     const options = typeof args.at(-1) === "object" ? args.pop() : {};
     return options.program
