@@ -92,6 +92,14 @@ function installPrograms() {
   process.exit(1);
 }
 
+// npm prepares a git package by installing inside a temporary clone. It lets --global reach that step too, and so
+// reports success while the command links to a folder that it then deletes.
+const { _PACOTE_NO_PREPARE_: inGitClone, npm_config_global: isGlobal, npm_config_install_links: copies } = process.env;
+if (inGitClone && isGlobal === "true" && copies !== "true") {
+  console.error("npm would leave a broken link when it installs globally from git. Add --install-links.");
+  process.exit(1);
+}
+
 // No package runs an install script, except the two that put the toolchain's programs in place.
 installPackages(".", () => {
   run(process.execPath, ["install.cjs"], { cwd: "node_modules/deno" });

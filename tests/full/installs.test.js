@@ -116,6 +116,8 @@ worldTest("npm install of a git URL does the main job", async (world) => {
     await tool(source, "git", ...settings, ...args);
   }
   const project = newFolder(world, "uses-tabwire");
+  const globally = tool(project, "npm", "install", "--global", `--prefix=${project}/global`, `git+file://${source}`);
+  await assert.rejects(globally, /Add --install-links/);
   await tool(project, "npm", "init", "--yes");
   await tool(project, "npm", "install", `git+file://${source}`);
   await mainJob(world, join(project, "node_modules/.bin/tabwire"));

@@ -14,6 +14,7 @@ import {
   useCommand,
 } from "../support/installed.js";
 import { ROOT } from "../support/markdown.js";
+import { Person } from "../support/person.js";
 import { EXECUTABLE, worldTest } from "../support/world.js";
 
 const OWN = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
@@ -71,3 +72,27 @@ worldTest("a newer executable in another place takes over, and the old one can g
   await saveBilling(world, "Without the old one");
   await assertServedBy(world, path);
 });
+
+worldTest(
+  "an upgrade while the browser is closed keeps the lasting grants, and brings no others back",
+  async (world) => {
+    const { origin, other } = world.server;
+    place(world, "bin", OWN.version);
+    const { extensionDir, extensionId } = world.person = await Person.start(world);
+    for (const [site, reach] of [[origin, "always"], [other, "site"]]) {
+      await world.person.share(await world.person.openTab(`${site}/pages/plain.html`), "Read", { reach });
+    }
+    await world.person.quit();
+
+    const path = place(world, "bin", NEWER);
+    // The same profile starts again, this time without `setup`.
+    const data = (...args) => args[0] === "setup" ? { extensionDir, extensionId } : world.data(...args);
+    world.person = await Person.start({ folder: world.folder, data });
+    assert.match(await world.open("plain.html"), /heading "Plain page"/);
+    await assertServedBy(world, path);
+    await assertExtensionIs(world, NEWER);
+    const refused = world.fails(6, /denied/i, "open", `${other}/pages/plain.html`);
+    await world.person.answerConsent("Deny");
+    await refused;
+  },
+);
