@@ -6,6 +6,7 @@ import { NATIVE_HOST } from "../src/base/native_host_name.ts";
 import { type Handlers, Peer } from "../src/base/rpc.ts";
 import type { Transport } from "../src/base/transport.ts";
 import type { BrowserHubApi, ExtensionApi, Hello } from "../src/routes/extension_protocol.ts";
+import { reloadIfReplaced } from "./upgrade.ts";
 
 export type HubPeer = Peer<ExtensionApi, BrowserHubApi>;
 
@@ -40,7 +41,7 @@ export class HubLink {
       if (this.#retryMs <= LAST_RETRY_MS) setTimeout(() => this.connect(), this.#retryMs);
       this.#retryMs *= 2;
     });
-    peer.call("hello", this.hello).then(() => {
+    peer.call("knock", null).then(reloadIfReplaced).then(() => peer.call("hello", this.hello)).then(() => {
       this.#retryMs = FIRST_RETRY_MS;
       this.#set(true, "");
     }, (error) => this.#set(false, toFailure(error).message));

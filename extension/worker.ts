@@ -12,6 +12,7 @@ import { Consents } from "./consents.ts";
 import { HubLink } from "./hub_link.ts";
 import type { PanelRequest, PanelState } from "./messages.ts";
 import { Tabs } from "./tabs.ts";
+import { resumeAfterReload } from "./upgrade.ts";
 
 const panels = new Set<chrome.runtime.Port>();
 
@@ -147,7 +148,7 @@ async function start(): Promise<Parts> {
 }
 
 // Listeners that must wake the worker are added in its first turn.
-const started = start();
+const started = resumeAfterReload().then(start);
 const reconnect = async (): Promise<void> => (await started).link.connect();
 
 chrome.runtime.onStartup.addListener(reconnect);

@@ -3,6 +3,7 @@
 import { BUILD } from "../base/build.ts";
 import { TabwireError } from "../base/errors.ts";
 import type { Home } from "../host/home.ts";
+import { takeOverOlderSetup } from "../host/upgrade.ts";
 import type { HubLink } from "../link/dial.ts";
 import type { Printed } from "../link/protocol.ts";
 import { ensureHub } from "../link/start.ts";
@@ -23,12 +24,14 @@ export async function runLocally(argv: string[], home: Home): Promise<Printed | 
 
 /** A hub of another build steps down, unless that would cost someone a running command or a launched browser. */
 export async function currentHub(home: Home): Promise<HubLink> {
+  // First, or the browser would bring the old hub back through the old launcher.
+  takeOverOlderSetup(home);
   let link = await ensureHub(home, "client");
   if (link.build !== BUILD && await stopHub(link, false)) link = await ensureHub(home, "client");
   if (link.build === BUILD) return link;
   throw new TabwireError(
     "hub_failed",
     `A hub of version ${link.build} is in use, and this is ${BUILD}.`,
-    "Run `tabwire hub stop`, which closes launched browsers, and `tabwire setup` if you use the extension.",
+    "Run `tabwire hub stop`, which closes launched browsers. If this repeats, restart the MCP client, or run `tabwire setup`.",
   );
 }

@@ -3,10 +3,13 @@
 import { toFailure } from "../base/errors.ts";
 import { Home } from "../host/home.ts";
 import { frameStreams } from "../host/node_streams.ts";
+import { refreshSetup } from "../host/upgrade.ts";
 import { ensureHub } from "../link/start.ts";
 
 export async function runNativeHost(): Promise<void> {
-  const { stream: hub } = await ensureHub(new Home(), "browser");
+  const home = new Home();
+  refreshSetup(home);
+  const { stream: hub } = await ensureHub(home, "browser");
   const browser = frameStreams(process.stdin, process.stdout);
   // The launcher replaced itself with this process, so on Linux and macOS the parent is the browser.
   hub.send({ method: "browserProcess", params: { pid: process.ppid } });

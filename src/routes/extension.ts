@@ -21,6 +21,7 @@ export class ExtensionRoute implements Route {
   profile = "";
   name = "";
   browserPid?: number;
+  knocked = false;
   onPopup?: (tab: string, opener: string) => void;
   onRevoke?: () => void;
   #granted: Granted = { sites: {}, tabs: {}, revoked: [] };
@@ -30,6 +31,7 @@ export class ExtensionRoute implements Route {
 
   constructor(transport: Transport, private readonly home: Home, onHello: (hello: Hello) => void) {
     this.#peer = new Peer<BrowserHubApi, ExtensionApi>(chunked(transport), {
+      knock: () => void (this.knocked = true),
       hello: (hello) => {
         onHello(hello);
         this.#take(hello.granted);

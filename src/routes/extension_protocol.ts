@@ -45,6 +45,8 @@ export interface ExtensionApi {
 
 /** Served by the hub. */
 export interface BrowserHubApi {
+  /** Said first. By the answer the extension's files are up to date, and it may reload before it says hello. */
+  knock(params: null): void;
   /** Said again when the person renames the browser. */
   hello(params: Hello): void;
   granted(params: Granted): void;

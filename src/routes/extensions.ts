@@ -47,7 +47,7 @@ export class Extensions {
       this.routes.add(Object.assign(route, { name: unique, profile, instance }));
     });
     route.closed.then(() => {
-      if (this.routes.delete(route)) this.#lost = { at: Date.now(), pid: route.browserPid };
+      if (this.routes.delete(route) || route.knocked) this.#lost = { at: Date.now(), pid: route.browserPid };
     });
   }
 
