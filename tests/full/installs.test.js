@@ -126,6 +126,7 @@ worldTest("npm install of a git URL does the main job", async (world) => {
 worldTest("the bundle does the main job under deno run", async (world) => {
   const bundle = join(newFolder(world, "a bundle"), "tabwire.js");
   copyFileSync(join(RELEASE, "tabwire.js"), bundle);
+  world.env.DENO_NO_UPDATE_CHECK = "1";
   await mainJob(world, bundle, [Deno.execPath(), "run", "-A"]);
 });
 

@@ -45,7 +45,7 @@ export function installerTests(name, { command, archive, pack, executable, flags
     });
     world.cleanUps.push(() => server.shutdown());
     const origin = `http://127.0.0.1:${server.addr.port}`;
-    world.env.no_proxy = "127.0.0.1";
+    Object.assign(world.env, { no_proxy: "127.0.0.1", POWERSHELL_TELEMETRY_OPTOUT: "1" });
 
     await publish(1);
     await installs(1, "the [1st] release");
