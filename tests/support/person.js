@@ -30,6 +30,7 @@ export class Person {
     const [number] = await once(person.display.stdout, "data");
     // The browser has none of the shell's variables, as when it is started from a desktop.
     person.env = { PATH: process.env.PATH, HOME: world.folder, DISPLAY: `:${String(number).trim()}` };
+    person.env.DENO_NO_UPDATE_CHECK = "1";
     if (world.withWindowManager) person.windowManager = spawn("openbox", [], { env: person.env, stdio: "ignore" });
     const portFile = join(profile, "DevToolsActivePort");
     rmSync(portFile, { force: true });
