@@ -41,7 +41,8 @@ function digest(algorithm: string, path: string, encoding: "hex" | "base64"): st
 /** Resolves to the tarball's path. */
 async function npmPack(spec: string, folder: string): Promise<string> {
   const flags = ["--ignore-scripts", "--prefer-offline", "--loglevel=error", `--pack-destination=${folder}`];
-  return join(folder, await run(".", "npm", "pack", spec, ...flags));
+  // The last line, because npm 10 runs `prepare` all the same, and says so.
+  return join(folder, (await run(".", "npm", "pack", spec, ...flags)).split("\n").at(-1)!);
 }
 
 /** Bun would download a runtime itself, but past the user's registry and the lock file. */
