@@ -17,6 +17,7 @@ import { basename, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import lock from "../package-lock.json" with { type: "json" };
 import { bundle, compile, NOTICES } from "./bundle.ts";
+import { removeSignature } from "./mach_o.ts";
 
 /** Each platform, and its name in the npm packages that hold Bun's runtimes. */
 const PLATFORMS = {
@@ -77,7 +78,10 @@ function archiveExecutable(platform: Platform): Promise<void> {
   return archive(`tabwire-${platform}.${format}`, async (content, scratch) => {
     const runtime = join(await fetchRuntime(platform, scratch), `bun${suffix}`);
     const target = `--target=bun-${PLATFORMS[platform]}`;
-    compile(join(content, `tabwire${suffix}`), target, `--compile-executable-path=${runtime}`);
+    const executable = join(content, `tabwire${suffix}`);
+    compile(executable, target, `--compile-executable-path=${runtime}`);
+    // Bun signs anew only for arm64. Here it leaves its own signature, now broken, and x64 needs none.
+    if (platform === "macos-x64") removeSignature(executable);
   });
 }
 

@@ -38,12 +38,12 @@ Deno.test.beforeAll(() => tool(ROOT, Deno.execPath(), "task", "release"));
 worldTest("a release has an executable for each platform, with its licences and a right sum", async (world) => {
   const checked = await tool(RELEASE, "sha256sum", "--check", "SHA256SUMS");
   assert.equal(checked.match(/: OK$/gm).length, readdirSync(RELEASE).length - 1);
-  // The magic number and the processor, as ELF, Mach-O and PE write them.
+  // The magic number and the processor, as ELF, Mach-O and PE write them. On macOS only arm64 has a signature command.
   const headers = {
     "linux-x64.tar.gz": /^7f454c46.{28}3e00/,
     "linux-arm64.tar.gz": /^7f454c46.{28}b700/,
-    "macos-x64.tar.gz": /^cffaedfe07000001/,
-    "macos-arm64.tar.gz": /^cffaedfe0c000001/,
+    "macos-x64.tar.gz": /^cffaedfe07000001(?!.*1d00000010000000)/,
+    "macos-arm64.tar.gz": /^cffaedfe0c000001.*1d00000010000000/,
     "windows-x64.zip": /^4d5a.*504500006486/,
   };
   await Promise.all(
@@ -53,7 +53,7 @@ worldTest("a release has an executable for each platform, with its licences and 
       await tool(folder, ...unpack, join(RELEASE, `tabwire-${name}`));
       assert.deepEqual(readdirSync(folder).sort(), [...LEGAL, executable]);
       const bytes = readFileSync(join(folder, executable));
-      assert.match(bytes.toString("hex", 0, 1024), header);
+      assert.match(bytes.toString("hex", 0, 4096), header);
       assert.ok(bytes.includes("No browser is connected."), `${name} holds a bare runtime`);
     }),
   );
