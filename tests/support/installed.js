@@ -52,13 +52,12 @@ export async function assertServedBy(world, file) {
 }
 
 /** After `setup`, the person signs in and shares the billing page. */
-export async function shareBilling(world, settings) {
+export async function shareBilling(world) {
   world.person = await Person.start(world);
   const tab = await signIn(world);
   await tab.click("Billing");
   await tab.waitFor("document.title === 'Billing' && document.readyState === 'complete'");
-  await world.person.share(tab, "Act", settings);
-  return tab;
+  await world.person.share(tab, "Act");
 }
 
 export async function saveBilling(world, company) {
