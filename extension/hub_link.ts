@@ -7,6 +7,7 @@ import { type Handlers, Peer } from "../src/base/rpc.ts";
 import type { Transport } from "../src/base/transport.ts";
 import type { BrowserHubApi, ExtensionApi, Hello } from "../src/routes/extension_protocol.ts";
 import { dialPaired, onPairingChange, readPairing } from "./paired_socket.ts";
+import { reloadIfReplaced } from "./upgrade.ts";
 
 export type HubPeer = Peer<ExtensionApi, BrowserHubApi>;
 
@@ -80,7 +81,7 @@ export class HubLink {
       endCalls();
       lost(reason);
     };
-    peer.call("hello", this.hello).then(() => {
+    peer.call("knock", null).then(reloadIfReplaced).then(() => peer.call("hello", this.hello)).then(() => {
       this.#retryMs = FIRST_RETRY_MS;
       this.#set(true, "");
     }, (error) => this.peer === peer && this.#set(false, toFailure(error).message));

@@ -109,6 +109,14 @@ export function install(home: Home, places: Place[], replace: boolean): { extens
   return { extensionDir, launcher };
 }
 
+/** Writes again what set-up wrote. Registrations and the launcher on Windows lead to the same paths, so they stay. */
+export function reinstall(home: Home): void {
+  const { places, windowsFolder } = readRecord(home);
+  if (windowsFolder && existsSync(windowsFolder)) writeExtension(join(windowsFolder, "extension"));
+  if (places.length > 0) install(home, [], false);
+  else installExtension(home);
+}
+
 /** Not from USER, which a caller may have stripped or `sudo` have kept. */
 function userName(): string {
   return execFileSync(findProgram("id") ?? "id", ["-un"], { encoding: "utf8" }).trim();

@@ -3,6 +3,7 @@
 import { toFailure } from "../base/errors.ts";
 import { Home } from "../host/home.ts";
 import { frameStreams } from "../host/node_streams.ts";
+import { refreshSetup } from "../host/upgrade.ts";
 import { answerProbe, isProbe } from "../link/probe.ts";
 import { ensureHub } from "../link/start.ts";
 
@@ -16,6 +17,7 @@ export async function runNativeHost(): Promise<void> {
   });
   if (isProbe(early[0])) return browser.send(await answerProbe(early[0], home));
 
+  refreshSetup(home);
   const { stream: hub } = await ensureHub(home, "browser");
   // The launcher replaced itself with this process, so on Linux and macOS the parent is the browser.
   hub.send({ method: "browserProcess", params: { pid: process.ppid } });
