@@ -8,7 +8,7 @@ import { quote } from "../base/text.ts";
 import { readConfig } from "../host/config.ts";
 import type { Home } from "../host/home.ts";
 import { revokedIn } from "../host/revocations.ts";
-import { isRunning } from "../routes/extensions.ts";
+import { isRunning } from "../host/processes.ts";
 import { journalIds } from "./folders.ts";
 import { ENTRIES_FILE, entrySchema, FORMAT_VERSION, headerSchema, sitesOf } from "./format.ts";
 import { type Journal, type Run, toRun } from "./run.ts";
