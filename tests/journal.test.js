@@ -209,3 +209,21 @@ Deno.test("a journal is withheld once config.json no longer grants its site", as
   world.configure({});
   await world.fails(6, /withheld/, "journal", "show", "kept");
 });
+
+test("the errors of another site's frame still come after the page has removed frames of its own", async () => {
+  // Each process numbers its realms from 1. Reloads raise the frame's number, and the page then uses that one up.
+  await world.ok(
+    "eval",
+    `(async () => {
+    const frame = document.body.appendChild(document.createElement("iframe"));
+    const add = () => document.body.appendChild(document.createElement("iframe"));
+    for (let loads = 0; loads < 25; loads++) {
+      await new Promise((onload) => Object.assign(frame, { onload, src: "${world.server.other}/pages/team.html?" + loads }));
+    }
+    for (let made = 0; made < 150; made++) add().contentWindow.eval("frameElement.remove()");
+  })()`,
+  );
+  await world.ok("eval", "document.querySelector('#throw').remove()");
+  await world.ok("click", "#throw");
+  assert.match(await world.ok("journal", "failures"), /^page error: .* at http:\/\/localhost/);
+});

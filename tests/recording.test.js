@@ -95,7 +95,7 @@ test("the Record button records addresses, keys, dialogs and popups, and a comma
     'filled textbox "PIN"',
     'filled textbox "Nickname"',
     'pressed Enter on textbox "Nickname"',
-    'clicked button "Rename"',
+    'clicked button "RENAME"',
     'accepted the prompt "Team name?"',
     'clicked link "Guide"',
     'clicked button "Helpful"',

@@ -1,10 +1,11 @@
 // Reading journals, and making reports and tests of them. None of this needs the hub or a browser.
 
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, relative, sep } from "node:path";
 import * as z from "zod";
 import { siteOf } from "../access/grants.ts";
 import { TabwireError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
+import { resolveEitherSide } from "../host/wsl.ts";
 import { journalIds, removeJournal } from "../journal/folders.ts";
 import { findJournal, listRuns, readRun } from "../journal/read.ts";
 import type { Run } from "../journal/run.ts";
@@ -18,6 +19,10 @@ const id = z.string().trim().min(1).optional().describe("a journal's id, or a se
 const limit = z.number().int().min(1);
 const out = z.string().min(1).optional();
 const words = z.string().trim().min(1).optional();
+
+function resolve(given: string): string {
+  return resolveEitherSide(process.cwd(), given);
+}
 
 /** The steps from that number on, and as many of each other list. */
 function excerpt(run: Run, from: number, limit = Infinity): Run & { shortened?: string } {
@@ -135,8 +140,8 @@ export const journalCommands = [
       const path = out && resolve(out);
       // The test imports its hook from where it lies itself.
       const from = login &&
-        relative(path ? dirname(path) : "", login).replaceAll(sep, "/").replace(/^(?!\.\.\/)/, "./");
-      const hook = login ? { path: login, from: from! } : undefined;
+        relative(path ? dirname(path) : "", resolve(login)).replaceAll(sep, "/").replace(/^(?!\.\.\/)/, "./");
+      const hook = login ? { path: resolve(login), from: from! } : undefined;
       const { script, ...facts } = (await import("../journal/export.ts")).exportRun(
         readRun(home, id),
         format,

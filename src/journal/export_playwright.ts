@@ -35,9 +35,10 @@ ${lines.map((line) => `  ${line}`).join("\n")}
 function locate(target: Target): string {
   if ("selector" in target) return `(await anywhere(page, ${js(target.selector)}))`;
   const path = (css: string[]): string => css.map((selector) => `.locator(${js(selector)})`).join("");
-  const { frames, css, role, name, within } = target;
+  const { frames, css, role, name = "", loose, within } = target;
   const scope = within ? `${path([within.css])}.filter({ hasText: ${js(within.text)} })` : "";
-  const own = role ? `${scope}.getByRole(${js(role)}, { name: ${js(name ?? "")}, exact: true })` : path(css);
+  const named = loose ? `loosely(${js(name)})` : `${js(name)}, exact: true`;
+  const own = role ? `${scope}.getByRole(${js(role)}, { name: ${named} })` : path(css);
   return `page${frames.map((frame) => `${path(frame.css)}.contentFrame()`).join("")}${own}`;
 }
 
@@ -133,6 +134,11 @@ async function anywhere(page, selector) {
 async function shownText(page) {
   const texts = page.frames().map((frame) => frame.evaluate(() => document.body.innerText).catch(() => ""));
   return fold((await Promise.all(texts)).join(" "));
+}`,
+  loosely: String.raw`/** Matches a name in any case, with icons around its words. */
+function loosely(name) {
+  const words = name.split(" ").map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  return new RegExp(["^", ...words, "$"].join("[\\s\\ue000-\\uf8ff]*"), "i");
 }`,
   append: `async function append(field, text) {
   await field.press("ControlOrMeta+End");

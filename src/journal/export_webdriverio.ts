@@ -36,9 +36,10 @@ ${lines.map((line) => `  ${line}`).join("\n")}
 
 function describe(target: Target): string {
   if ("selector" in target) return `{ anywhere: ${js(selectorOf(target.selector))} }`;
-  const { frames, css, role, name, within } = target;
+  const { frames, css, role, name, loose, within } = target;
   const parts = [
     ...role ? [`role: ${js(role)}, name: ${js(name ?? "")}`] : [`css: ${jsList(css)}`],
+    ...loose ? ["loose: true"] : [],
     ...within ? [`within: ${js(within.css)}, holding: ${js(within.text)}`] : [],
     ...frames.length > 0 ? [`frames: [${frames.map(({ css }) => jsList(css)).join(", ")}]`] : [],
   ];
@@ -210,7 +211,7 @@ async function find(wanted) {
   await expect(() => count(wanted), (found) => found === 1, \`Expected one of \${JSON.stringify(wanted)}\`);
   for await (const element of matches(wanted)) return element;
 }`,
-  matches: `async function* matches({ role, name, within, holding, css, frames = [], anywhere }) {
+  matches: `async function* matches({ role, name, loose, within, holding, css, frames = [], anywhere }) {
   if (anywhere) {
     for await (const _ of eachFrame()) yield* await browser.$$(anywhere).getElements();
     return;
@@ -220,10 +221,11 @@ async function find(wanted) {
   for (const frame of frames) context = await browser.switchFrame(byPath(frame));
   if (css) return yield* await byPath(css).isExisting() ? [await byPath(css).getElement()] : [];
   // The browser's own accessibility tree decides. It keeps the space that follows a label's text.
-  for (const spaced of [name, \`\${name} \`, \` \${name}\`, \` \${name} \`]) {
+  for (const spaced of loose ? [undefined] : [name, \`\${name} \`, \` \${name}\`, \` \${name} \`]) {
     const locator = { type: "accessibility", value: { role, name: spaced } };
     for (const { sharedId } of (await browser.browsingContextLocateNodes({ context, locator })).nodes) {
       const element = await browser.$({ "element-6066-11e4-a52e-4f735466cecf": sharedId }).getElement();
+      if (loose && fold((await element.getComputedLabel()).replace(/\\p{Co}/gu, "")) !== fold(name)) continue;
       const around = within && await element.execute((own, outer) => own.closest(outer)?.textContent ?? "", within);
       if (!within || fold(around).includes(fold(holding))) yield element;
     }

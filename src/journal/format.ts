@@ -12,6 +12,7 @@ const locator = z.object({
   css: z.array(z.string()),
   role: z.string().optional(),
   name: z.string().optional(),
+  loose: z.boolean().optional(),
   within: z.object({ css: z.string(), text: z.string() }).optional(),
 });
 

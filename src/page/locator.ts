@@ -3,8 +3,8 @@
 
 import { fold, squeeze } from "../base/text.ts";
 import { allElements, isUnreadable, lineage, shadowOf } from "./flat_tree.ts";
-import { nameOf } from "./labels.ts";
-import { accessibleName } from "./names.ts";
+import { nameOf, tidy } from "./labels.ts";
+import { accessibleName, labelsOf } from "./names.ts";
 import { isLargePage } from "./nearby.ts";
 import { findElement } from "./registry.ts";
 import { hasAuthorName, roleOf } from "./roles.ts";
@@ -17,6 +17,8 @@ export interface Locator {
   /** Role and name are there when they tell the element from all others, if need be with `within`. */
   role?: string;
   name?: string;
+  /** Case and icons must not count in the name. */
+  loose?: boolean;
   /** Its row or section: an element around it that matches `css` and holds `text`. */
   within?: { css: string; text: string };
   /** What it holds must not be kept. */
@@ -66,13 +68,18 @@ function alikeOf(role: string): string {
 function byRole(element: Element): Omit<Locator, "css"> | undefined {
   const role = roleOf(element);
   const alike = alikeOf(role);
-  const name = role && element.matches(alike) ? nameOf(element) : "";
-  // Other tools keep the characters of icon fonts in a name.
-  if (!name || name.length > MAX_TEXT_CHARS || name !== squeeze(accessibleName(element))) return undefined;
-  const twins = twinsOf(element, alike, name);
-  if (twins?.length === 0) return { role, name };
-  const within = twins && containerOf(element, twins);
-  return within && { role, name, within };
+  const shown = role && element.matches(alike) && isRendered(element) && !element.closest('[aria-hidden="true"]');
+  const name = shown ? nameOf(element) : "";
+  const twins = name && name.length <= MAX_TEXT_CHARS ? twinsOf(element, alike, name) : undefined;
+  const within = twins?.length ? containerOf(element, twins) : undefined;
+  if (!twins || (twins.length > 0 && !within)) return undefined;
+  return { role, name, loose: isSpelledOtherwise(element, name) || undefined, within };
+}
+
+/** Tools differ on the characters of icon fonts, and on capitals that a style sheet makes. */
+function isSpelledOtherwise(element: Element, name: string): boolean {
+  const written = squeeze([element, ...labelsOf(element)].map(({ textContent }) => textContent).join(" "));
+  return name !== squeeze(accessibleName(element)) || (!written.includes(name) && fold(written).includes(fold(name)));
 }
 
 /** The other shown elements of that role and name. Nothing comes back when there are too many to check. */
@@ -82,13 +89,14 @@ function twinsOf(element: Element, alike: string, name: string): Element[] | und
   const lists = [...roots].map((root) => root.querySelectorAll(alike));
   if (lists.some(({ length }) => length > MAX_CANDIDATES)) return undefined;
   const twins: Element[] = [];
+  const sought = name.toLowerCase();
   let computed = 0;
   for (const other of lists.flatMap((list) => [...list])) {
     if (other === element || isUnreadable(other)) continue;
     const text = plainName(other);
-    if (text ? text !== name : !isRendered(other)) continue;
+    if (text ? text.toLowerCase() !== sought : !isRendered(other)) continue;
     if (!text && ++computed > MAX_COMPUTED_NAMES) return undefined;
-    if (text ? isRendered(other) : nameOf(other) === name) twins.push(other);
+    if (text ? isRendered(other) : nameOf(other).toLowerCase() === sought) twins.push(other);
   }
   return twins;
 }
@@ -97,7 +105,7 @@ function twinsOf(element: Element, alike: string, name: string): Element[] | und
 function plainName(element: Element): string | undefined {
   const plain = /^(a|button)$/.test(element.localName) && !hasAuthorName(element) &&
     (element.childElementCount === 0 || !element.querySelector(":not(span, b, i, em, strong, code), [aria-hidden]"));
-  return plain ? squeeze(element.textContent) : undefined;
+  return plain ? tidy(element.textContent) : undefined;
 }
 
 function containerOf(element: Element, twins: Element[]): Locator["within"] {

@@ -10,6 +10,9 @@ worldTest("Firefox: the person's steps, a popup and a page error are recorded", 
   const display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]);
   world.cleanUps.push(() => display.kill());
   world.env.DISPLAY = `:${String((await once(display.stdout, "data"))[0]).trim()}`;
+  // Without a window manager, no window gets the keyboard.
+  const manager = spawn("openbox", [], { env: world.env, stdio: "ignore" });
+  world.cleanUps.push(() => manager.kill());
   await world.useBrowser("firefox");
   await world.ok("--headed", "open", `${world.server.origin}/pages/team.html`);
   const input = (...args) => world.ok(...args.map(String), { program: "xdotool" });
@@ -28,7 +31,7 @@ worldTest("Firefox: the person's steps, a popup and a page error are recorded", 
 
   await world.ok("record", "start");
   await click("[name=nickname]");
-  await input("type", "Ada\n");
+  await input("key", "A", "d", "a", "Return");
   await until("the form", () => world.server.records.at(-1).nickname === "Ada");
   await click("#throw");
   await click("a");
