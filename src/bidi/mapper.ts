@@ -11,6 +11,7 @@ import { CdpSession } from "./cdp_session.ts";
 import { Disconnected } from "./connection.ts";
 import type { Command, Plain } from "./protocol.ts";
 import { asksPlatform, sendClicks } from "./quick_input.ts";
+import { RealmNumbers } from "./realm_numbers.ts";
 
 /** One tab's debugging session. Without a session id, `send` addresses the tab itself. */
 export interface TabDebugger {
@@ -62,6 +63,7 @@ export class Mapper implements Transport {
   #pickerTimer?: ReturnType<typeof setTimeout>;
   /** Sessions by their outermost frames. */
   #sessionOfRoot = new Map<string, string>();
+  #realms = new RealmNumbers();
   #catchesPickers = false;
   #heldKeys = new Set<string>();
   #platform?: object;
@@ -174,7 +176,9 @@ export class Mapper implements Transport {
       if (!this.#mayShow(frame) || type === "BackForwardCacheRestore" || frame.id !== this.context) return this.close();
     }
     try {
+      const lost = this.#realms.receive(event);
       session?.emit(event.method, event.params);
+      for (const [id, realm] of lost) this.#sessions.get(id)?.emit("Runtime.executionContextCreated", realm);
     } catch {
       /* The mapper trips over realms of frames that it does not know. The events after it must still arrive. */
     }
