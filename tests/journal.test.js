@@ -203,7 +203,8 @@ Deno.test("a journal is withheld once config.json no longer grants its site", as
   await world.ok(...kept, "open", `${world.server.origin}/pages/team.html`);
   await world.fails(6, /not granted/, ...kept, "open", `${world.server.other}/pages/team.html`);
   await world.fails(6, /no terminal/, ...kept, "record", "start");
-  assert.match(await world.ok("journal", "brief", "kept"), /\nblocked: Step 2: The person has not allowed this/);
+  await world.ok("--session", "later", "open", `${world.server.origin}/pages/plain.html`);
+  assert.match(await world.ok(...kept, "journal", "brief"), /\nblocked: Step 2: The person has not allowed this/);
   assert.ok(!onDisk(world).includes(world.server.other));
   await world.ok(...kept, "close");
   world.configure({});

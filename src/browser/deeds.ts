@@ -6,7 +6,7 @@ import { quote } from "../base/text.ts";
 import type { Entry, StepEntry } from "../journal/format.ts";
 import type { Locator } from "../page/locator.ts";
 import type { Arrival, Deed } from "../page/recording.ts";
-import { ACTIVATION_MS, type Route } from "../routes/route.ts";
+import type { Route } from "../routes/route.ts";
 import { nameElement } from "../snapshot/lines.ts";
 import type { Session } from "./session.ts";
 import type { Tab } from "./tab.ts";
@@ -21,7 +21,8 @@ const VERBS = { click: "clicked", dblclick: "double-clicked", check: "checked", 
 
 /** What was typed into a prompt, unless the question asks for a secret. */
 export function promptAnswer({ masker }: Session, question: string, text: string | undefined): string[] | undefined {
-  if (text === undefined || !isSecretName(question.slice(-60))) return text === undefined ? undefined : [text];
+  if (text === undefined) return undefined;
+  if (!isSecretName(question.slice(-60))) return [text];
   masker.learn(text);
   return [MASK];
 }
@@ -30,7 +31,8 @@ export class Deeds {
   lastTab?: string;
   /** A step has been taken since the last picture. */
   unpictured = true;
-  #inputAt = 0;
+  /** When the person last clicked or pressed a key. */
+  inputAt = 0;
   /** The text that is being typed. It is written when something else happens. */
   #typing?: { step: StepEntry; secret?: string };
   /** When each tab's page last asked for another document itself. */
@@ -38,10 +40,6 @@ export class Deeds {
   #urls = new Map<string, string>();
 
   constructor(private readonly session: Session, private readonly route: Route) {}
-
-  get mayOpenPopup(): boolean {
-    return Date.now() - this.#inputAt < ACTIVATION_MS;
-  }
 
   take(tab: Tab, { at, action, element, values }: Deed, frames: (Locator | undefined)[]): void {
     if (this.#isCommanded(tab, at)) return;
@@ -55,7 +53,7 @@ export class Deeds {
       this.#urls.set(tab.id, values![0]);
       return this.write(tab, { kind: "page", at, tab: tab.id, url: values![0] });
     }
-    if (action !== "fill") this.#inputAt = Date.now();
+    if (action !== "fill") this.inputAt = Math.min(at, Date.now());
     const { target } = toAimed([...frames, element!.locator]);
     const name = nameElement(element!.identity);
     const listed = values?.map((value) => quote(value, 80)).join(", ");

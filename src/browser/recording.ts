@@ -19,7 +19,7 @@ const POPUP_POLL_MS = 50;
 const TAB_POLL_MS = 1000;
 /** The page gets this long to show a failure before its picture is taken. */
 const PICTURE_DELAY_MS = 300;
-const PICTURE_MS = 3000;
+const BROWSER_MS = 3000;
 const PICTURED_FAILURES = 10;
 
 export function requireIdle({ name, recording }: Session): void {
@@ -108,26 +108,29 @@ export class Recording {
   }
 
   async #listTabs(): Promise<string[]> {
-    return (await this.sessions.holders(this.route).gate.listTabs(AbortSignal.timeout(PICTURE_MS), false)).map((
-      { id },
-    ) => id);
+    const { gate } = this.sessions.holders(this.route);
+    return (await gate.listTabs(AbortSignal.timeout(BROWSER_MS), false)).map(({ id }) => id);
   }
 
   /** A granted tab that turns up right after a click is taken for its popup. Not every route names openers. */
   async #adoptPopups(known: string[]): Promise<void> {
     const holders = this.sessions.holders(this.route);
+    const seenAt = new Map(known.map((id) => [id, 0]));
+    const followsInput = (time: number): boolean =>
+      time >= this.#deeds.inputAt && time - this.#deeds.inputAt < ACTIVATION_MS;
     let end = Date.now() + MAX_MS;
     this.route.closed.then(() => end = 0);
     for (let listedAt = 0; !this.#stopping; await sleep(POPUP_POLL_MS)) {
       if (this.#tabs.size === 0 || Date.now() > end) return this.stop();
-      if (!this.#deeds.mayOpenPopup && Date.now() - listedAt < TAB_POLL_MS) continue;
-      const listed = await this.#listTabs().catch(() => known);
-      const popups = listed.filter((id) =>
-        !known.includes(id) && !this.#tabs.has(id) && (holders.holderOf(id) ?? this.session) === this.session
-      );
-      [known, listedAt] = [listed, Date.now()];
-      if (this.#deeds.mayOpenPopup && !this.#stopping) {
-        for (const id of popups) this.#add(id, "popup").catch(ignore);
+      if (!followsInput(Date.now()) && Date.now() - listedAt < TAB_POLL_MS) continue;
+      const listed = await this.#listTabs().catch(() => []);
+      listedAt = Date.now();
+      for (const id of listed) {
+        if (!seenAt.has(id)) seenAt.set(id, listedAt);
+        const free = (holders.holderOf(id) ?? this.session) === this.session;
+        if (!followsInput(seenAt.get(id)!) || !free || this.#stopping) continue;
+        seenAt.set(id, 0);
+        this.#add(id, "popup").catch(ignore);
       }
     }
   }
@@ -136,7 +139,7 @@ export class Recording {
     if (!recorded || recorded.tab.handedOver) return;
     const { tab } = recorded;
     this.#deeds.unpictured = false;
-    const deadline = new Deadline(PICTURE_MS);
+    const deadline = new Deadline(BROWSER_MS);
     const settings = { full: false, annotate: false, format: "jpeg", quality: 70, maxSide: Infinity } as const;
     try {
       const { url } = await tab.gate.describeTab(tab.id, deadline.signal);

@@ -15,7 +15,9 @@ import { flag } from "./arguments.ts";
 import { save } from "./capture.ts";
 import { defineLocalCommand } from "./command.ts";
 
-const id = z.string().trim().min(1).optional().describe("a journal's id, or a session's name; by default the newest");
+const id = z.string().trim().min(1).optional().describe(
+  "a journal's id, or a session's name; by default the newest of --session, or of all",
+);
 const limit = z.number().int().min(1);
 const out = z.string().min(1).optional();
 const words = z.string().trim().min(1).optional();
@@ -61,7 +63,8 @@ export const journalCommands = [
       limit: limit.optional().describe("how many steps; by default all"),
     }),
     positionals: ["id"],
-    runLocally: (home, { id, from, limit }) => Promise.resolve(excerpt(readRun(home, id), from, limit)),
+    runLocally: (home, { id, from, limit }, { session }) =>
+      Promise.resolve(excerpt(readRun(home, id ?? session), from, limit)),
     render: renderRun,
   }),
   defineLocalCommand({
@@ -70,8 +73,8 @@ export const journalCommands = [
     examples: ["journal failures"],
     args: z.object({ id, limit: limit.optional().describe("how many; by default all") }),
     positionals: ["id"],
-    runLocally(home, args) {
-      const { id, failures } = readRun(home, args.id);
+    runLocally(home, args, { session }) {
+      const { id, failures } = readRun(home, args.id ?? session);
       const shown = failures.slice(0, args.limit);
       const shortened = `Shortened to the first ${shown.length} of ${failures.length}.`;
       return Promise.resolve({ id, failures: shown, ...shown.length < failures.length && { shortened } });
@@ -85,8 +88,8 @@ export const journalCommands = [
     examples: ["journal brief"],
     args: z.object({ id }),
     positionals: ["id"],
-    runLocally(home, { id }) {
-      const run = readRun(home, id);
+    runLocally(home, { id }, { session }) {
+      const run = readRun(home, id ?? session);
       return Promise.resolve({ id: run.id, brief: renderBrief(run) });
     },
     render: ({ brief }) => brief,
@@ -109,8 +112,8 @@ export const journalCommands = [
     }),
     positionals: ["id"],
     short: { out: "o" },
-    async runLocally(home, { id, out, format, ...own }) {
-      const run = readRun(home, id);
+    async runLocally(home, { id, out, format, ...own }, { session }) {
+      const run = readRun(home, id ?? session);
       format ??= /\.(md|markdown)$/i.test(out ?? "") ? "markdown" : "html";
       const path = resolve(out ?? `tabwire-${run.id}.${format === "html" ? "html" : "md"}`);
       const { files, verdict } = (await import("../journal/report.ts")).makeReport(home, run, own, format, path);
@@ -136,14 +139,14 @@ export const journalCommands = [
     }),
     positionals: ["id"],
     short: { out: "o" },
-    async runLocally(home, { id, format, out, baseUrl, login }) {
+    async runLocally(home, { id, format, out, baseUrl, login }, { session }) {
       const path = out && resolve(out);
       // The test imports its hook from where it lies itself.
       const from = login &&
         relative(path ? dirname(path) : "", resolve(login)).replaceAll(sep, "/").replace(/^(?!\.\.\/)/, "./");
       const hook = login ? { path: resolve(login), from: from! } : undefined;
       const { script, ...facts } = (await import("../journal/export.ts")).exportRun(
-        readRun(home, id),
+        readRun(home, id ?? session),
         format,
         baseUrl,
         hook,

@@ -4,13 +4,14 @@ import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { release } from "node:os";
 import { join } from "node:path";
 import { ruleFor } from "../access/grants.ts";
-import type { Masker } from "../access/mask.ts";
+import { MASK, type Masker } from "../access/mask.ts";
 import { VERSION } from "../base/build.ts";
 import { ignore, messageOf, TabwireError } from "../base/errors.ts";
+import { shorten } from "../base/text.ts";
 import { readConfig } from "../host/config.ts";
 import type { Home } from "../host/home.ts";
 import type { Route } from "../routes/route.ts";
-import { makeFolder, prune } from "./folders.ts";
+import { makeFolder, prune, removeJournal } from "./folders.ts";
 import {
   ENTRIES_FILE,
   type Entry,
@@ -24,6 +25,7 @@ import {
 /** After such a pause, or at such a size, the next step begins another journal. */
 const IDLE_MS = 60 * 60_000;
 const MAX_CHARS = 4_000_000;
+const MAX_TEXT_CHARS = 10_000;
 const MAX_PICTURES = 30;
 /** Failures are gathered and folded this long, so that a page that fails in a loop cannot fill the disk. */
 const GATHER_MS = 500;
@@ -40,6 +42,11 @@ interface Current {
   userAgent?: string;
   /** Where config.json holds the grants: the sites that have been noted as its own. */
   configured?: Set<string>;
+}
+
+/** The rest counts as masked, so that no test repeats half a text. */
+function shortened(_key: string, value: unknown): unknown {
+  return typeof value === "string" && value.length > MAX_TEXT_CHARS ? shorten(value, 200) + MASK : value;
 }
 
 export class JournalWriter {
@@ -179,7 +186,13 @@ export class JournalWriter {
         route: route.kind,
       },
     };
-    writeFileSync(join(this.home.journals, id, ENTRIES_FILE), `${JSON.stringify(header)}\n`, { mode: 0o600 });
+    try {
+      writeFileSync(join(this.home.journals, id, ENTRIES_FILE), `${JSON.stringify(header)}\n`, { mode: 0o600 });
+    } catch (error) {
+      // Or a full disk would get an empty journal for every step.
+      removeJournal(this.home, id);
+      throw error;
+    }
     this.#current = { id, instance: route.instance, chars: 0, pictures: 0, writtenAt: at, ended: false };
     if (header.grants === "config") this.#current.configured = new Set();
     setTimeout(() => prune(this.home, id).catch(ignore), PRUNE_DELAY_MS);
@@ -203,7 +216,7 @@ export class JournalWriter {
     all.unshift(...configured.map((site): Entry => ({ kind: "configured", at: Date.now(), site })));
     // A write that failed may have left half a line.
     const text = (this.#lostSince ? "\n" : "") +
-      all.map((entry) => `${JSON.stringify(this.masker.data(entry))}\n`).join("");
+      all.map((entry) => `${JSON.stringify(this.masker.data(entry), shortened)}\n`).join("");
     const folder = join(this.home.journals, now.id);
     try {
       appendFileSync(join(folder, ENTRIES_FILE), text, { mode: 0o600 });

@@ -70,7 +70,9 @@ function makeTool(spec: ToolSpec, commands: Command[], readOnly: boolean): Tool 
       const own = commands.length > 1 ? rest : "fields" in properties ? fromPairs(args.fields) : args;
       const named = Object.entries(own).map(([key, value]) => [spec.spelled?.[key] ?? key, value]);
       const values = { ...spec.preset, ...Object.fromEntries(named) };
-      return checked(draftAction(command.name, values, { ...given, json: spec.json ?? false }));
+      // A journal tool is about every session's journals.
+      const session = "runLocally" in command ? undefined : given.session;
+      return checked(draftAction(command.name, values, { ...given, session, json: spec.json ?? false }));
     },
   };
 }

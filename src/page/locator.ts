@@ -2,7 +2,7 @@
 // This runs with every action, so it asks the browser's selector engine and gives up on names where they cost much.
 
 import { fold, squeeze } from "../base/text.ts";
-import { allElements, isUnreadable, lineage, shadowOf } from "./flat_tree.ts";
+import { allElements, closest, isUnreadable, parentOf, shadowOf } from "./flat_tree.ts";
 import { nameOf, tidy } from "./labels.ts";
 import { accessibleName, labelsOf } from "./names.ts";
 import { isLargePage } from "./nearby.ts";
@@ -52,7 +52,7 @@ export function locatorOf({ id, was }: { id?: number; was?: { role: string; name
   const element = id === undefined ? undefined : findElement(id);
   if (element) return locate(element);
   const known = was?.name && Object.hasOwn(TAGS, was.role);
-  return known && twinsOf(document.documentElement, alikeOf(was.role), was.name)?.length === 0
+  return known && twinsOf(document.documentElement, alikeOf(was.role), was.name)?.some(isRendered) === false
     ? { ...was, css: [] }
     : undefined;
 }
@@ -71,8 +71,10 @@ function byRole(element: Element): Omit<Locator, "css"> | undefined {
   const shown = role && element.matches(alike) && isRendered(element) && !element.closest('[aria-hidden="true"]');
   const name = shown ? nameOf(element) : "";
   const twins = name && name.length <= MAX_TEXT_CHARS ? twinsOf(element, alike, name) : undefined;
-  const within = twins?.length ? containerOf(element, twins) : undefined;
-  if (!twins || (twins.length > 0 && !within)) return undefined;
+  if (!twins) return undefined;
+  const alone = !twins.some(isRendered);
+  const within = alone ? undefined : containerOf(element, twins);
+  if (!alone && !within) return undefined;
   return { role, name, loose: isSpelledOtherwise(element, name) || undefined, within };
 }
 
@@ -82,8 +84,10 @@ function isSpelledOtherwise(element: Element, name: string): boolean {
   return name !== squeeze(accessibleName(element)) || (!written.includes(name) && fold(written).includes(fold(name)));
 }
 
-/** The other shown elements of that role and name. Nothing comes back when there are too many to check. */
+/** The other elements of that role and name. Nothing comes back when there are too many to check. */
 function twinsOf(element: Element, alike: string, name: string): Element[] | undefined {
+  // This stops at the limit, where a query would go through the whole page.
+  if (document.getElementsByTagName(element.localName)[MAX_CANDIDATES]) return undefined;
   const shadows = isLargePage() ? [] : allElements().flatMap((host) => shadowOf(host) ?? []);
   const roots = new Set([document, element.getRootNode() as ParentNode, ...shadows]);
   const lists = [...roots].map((root) => root.querySelectorAll(alike));
@@ -96,7 +100,7 @@ function twinsOf(element: Element, alike: string, name: string): Element[] | und
     const text = plainName(other);
     if (text ? text.toLowerCase() !== sought : !isRendered(other)) continue;
     if (!text && ++computed > MAX_COMPUTED_NAMES) return undefined;
-    if (text ? isRendered(other) : nameOf(other).toLowerCase() === sought) twins.push(other);
+    if (text || nameOf(other).toLowerCase() === sought) twins.push(other);
   }
   return twins;
 }
@@ -109,21 +113,27 @@ function plainName(element: Element): string | undefined {
 }
 
 function containerOf(element: Element, twins: Element[]): Locator["within"] {
-  const container = [...lineage(element)].slice(1).find((outer) => outer.matches(CONTAINER));
+  const container = closest(parentOf(element), (outer) => outer.matches(CONTAINER));
   if (!container) return undefined;
   const role = container.getAttribute("role");
   const css = role === "row" || role === "listitem" ? `[role="${role}"]` : container.localName;
-  // The outermost container holds the text of all within it.
-  const outermost = twins.map((twin) => [...lineage(twin)].findLast((outer) => outer.matches(css)));
-  const others = [...new Set(outermost)].map((outer) => fold(outer?.textContent ?? ""));
+  const others = twins.map((twin) => squeeze(outermost(twin, css)?.textContent ?? "").toLowerCase());
   const walker = document.createTreeWalker(container, NodeFilter.SHOW_TEXT);
   for (let tries = 0; tries < 6 && walker.nextNode();) {
     const text = squeeze(walker.currentNode.textContent!);
     if (!text || walker.currentNode.parentElement?.closest("script, style, textarea")) continue;
-    const sought = fold(text);
-    if (text.length <= MAX_TEXT_CHARS && !others.some((other) => other.includes(sought))) return { css, text };
+    const sought = text.toLowerCase();
+    const shared = others.some((other, index) => other.includes(sought) && isRendered(twins[index]));
+    if (text.length <= MAX_TEXT_CHARS && !shared) return { css, text };
     tries++;
   }
+}
+
+/** It holds the text of all that match within it. */
+function outermost(element: Element, css: string): Element | undefined {
+  const found = element.parentElement?.closest(css);
+  const from = found ?? (element.getRootNode() as ShadowRoot).host;
+  return (from && outermost(from, css)) ?? found ?? undefined;
 }
 
 function selectorsOf(element: Element): string[] {
@@ -144,15 +154,15 @@ function selectorIn(root: Document | ShadowRoot, element: Element): string {
   }
   // A form's fields may hide its properties.
   const read = (node: Element, link: string): Element | null => Reflect.get(Element.prototype, link, node);
-  const count = (link: string): number => {
+  const count = (link: string, enough = Infinity): number => {
     let found = 0;
-    for (let other = read(element, link); other; other = read(other, link)) {
+    for (let other = read(element, link); other && found < enough; other = read(other, link)) {
       if (other.localName === element.localName) found++;
     }
     return found;
   };
   const before = count("previousElementSibling");
-  const own = before > 0 || count("nextElementSibling") > 0 ? `${tag}:nth-of-type(${before + 1})` : tag;
+  const own = before > 0 || count("nextElementSibling", 1) > 0 ? `${tag}:nth-of-type(${before + 1})` : tag;
   const parent = read(element, "parentElement");
   if (parent) return `${selectorIn(root, parent)} > ${own}`;
   return root.querySelectorAll(own).length === 1 ? own : `:host > ${own}`;
