@@ -24,13 +24,13 @@ export class HubConnection {
   constructor(private readonly home: Home, private readonly settings: Settings = {}) {}
 
   async run(
-    { command, args, options }: Call,
+    { command, args, options, given }: Call,
     signal?: AbortSignal,
     onNotice = (text: string): void => void write(2, `${text}\n`),
   ): Promise<Outcome> {
     if ("front" in command) throw notNested(command.name);
     if ("runLocally" in command) {
-      const data = await command.runLocally(this.home, args);
+      const data = await command.runLocally(this.home, args, given);
       return { data, text: options.json ? undefined : command.render(data) };
     }
     const hub = await (this.#hub ??= this.#connect());

@@ -18,7 +18,7 @@ export async function runLocally(argv: string[], home: Home): Promise<Printed | 
   const { command, args, options } = call;
   if ("front" in command) return (await import("./fronts.ts")).runFront(call, home);
   if (!("runLocally" in command)) return undefined;
-  const data = await command.runLocally(home, args);
+  const data = await command.runLocally(home, args, call.given);
   return printSuccess(data, options.json ? undefined : command.render(data));
 }
 

@@ -41,7 +41,8 @@ export interface Command<Schema extends z.ZodObject = z.ZodObject, Data = unknow
 /** Runs in the client and needs no hub. */
 export interface LocalCommand<Schema extends z.ZodObject = z.ZodObject, Data = unknown>
   extends Declaration<Schema, Data> {
-  runLocally(home: Home, args: z.output<Schema>): Promise<Data>;
+  /** `session` is there only if the caller named one. */
+  runLocally(home: Home, args: z.output<Schema>, given: { session?: string }): Promise<Data>;
 }
 
 /** Works with the table itself and owns the standard streams, as `batch` does. src/cli/fronts.ts starts it. */
