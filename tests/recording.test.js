@@ -106,7 +106,8 @@ test("the Record button records addresses, keys, dialogs and popups, and a comma
   await popup.close();
 });
 
-test("nothing is recorded without consent, on a site that is not granted, or during a hand-off", async (world) => {
+test("nothing is recorded without consent, in another tab, on a site that is not granted, or in a hand-off", async (world) => {
+  await using _other = await sharedTab(world, "/pages/plain.html");
   await using tab = await sharedTab(world, "/pages/team.html");
   const refused = world.fails(6, /does not want to be recorded/, "record", "start");
   await world.person.answerConsent("Deny");
@@ -135,6 +136,7 @@ test("nothing is recorded without consent, on a site that is not granted, or dur
   await tab.evaluate(`location.assign("${world.server.origin}/pages/team.html?back")`);
   await listening(world, "?back");
   await tab.click("Remote");
+  assert.equal((await world.data("record", "status")).tabs.length, 1);
   await world.ok("record", "stop");
   assert.deepEqual(await stepsOf(world), [
     "handed the tab to the person, and got it back",

@@ -115,7 +115,7 @@ export class Recording {
   /** A granted tab that turns up right after a click is taken for its popup. Not every route names openers. */
   async #adoptPopups(known: string[]): Promise<void> {
     const holders = this.sessions.holders(this.route);
-    const seenAt = new Map(known.map((id) => [id, 0]));
+    const seenAt = new Map(known.map((id) => [id, -Infinity]));
     const followsInput = (time: number): boolean =>
       time >= this.#deeds.inputAt && time - this.#deeds.inputAt < ACTIVATION_MS;
     let end = Date.now() + MAX_MS;
@@ -129,7 +129,7 @@ export class Recording {
         if (!seenAt.has(id)) seenAt.set(id, listedAt);
         const free = (holders.holderOf(id) ?? this.session) === this.session;
         if (!followsInput(seenAt.get(id)!) || !free || this.#stopping) continue;
-        seenAt.set(id, 0);
+        seenAt.set(id, -Infinity);
         this.#add(id, "popup").catch(ignore);
       }
     }
