@@ -79,7 +79,9 @@ async function performWhenStill(work: Work, prepare: Prepare): Promise<Step> {
   const sentBefore = work.deadline.inputSent;
   for await (const _ of work.deadline.attempts(READY_MS)) {
     try {
-      return await performOnce(work, await prepare());
+      const step = await performOnce(work, await prepare());
+      work.trail?.done(step);
+      return step;
     } catch (error) {
       if (!(error instanceof Missed) && (!isGone(error) || work.deadline.inputSent !== sentBefore)) {
         throw error;
@@ -148,8 +150,9 @@ async function performOnce(work: Work, plan: Plan): Promise<Step> {
 /** Resolves to the watched frames, the top one first, and to whether the input will have reached its target. */
 async function beginWatching(
   work: Work,
-  { target, guard }: Plan,
+  plan: Plan,
 ): Promise<{ frames: Frame[]; receipt?: Promise<boolean> }> {
+  const { target, guard } = plan;
   const { session: { told }, tab } = work;
   const lineage: Frame[] = [];
   for (let frame = target?.frame; frame; frame = frame.outer) lineage.unshift(frame);
@@ -165,11 +168,13 @@ async function beginWatching(
   }
   const others = view.places.filter((place) => !lineage.some((frame) => frame.place.document === place.document));
   const frames = [...lineage, ...others.map((place) => new Frame(work, place))];
+  const move = work.trail?.begin(plan, lineage);
   // A page that leaves cannot be asked afterwards. Input overtakes calls, so this goes before one that is waited for.
   const receipt = guard && target!.frame.call("receipt").catch(() => false);
   const watched = await Promise.all(frames.map((frame, index) => {
     const order = guard && { input: guard, target: frame === target!.frame ? target!.identity : undefined };
-    const beginning = inTime(frame, frame.call("beginAction", { guard: order })).then(() => frame);
+    const beginning = inTime(frame, frame.call("beginAction", { guard: order, id: move?.elements[index] }))
+      .then((locator) => (locator && (move!.locators[index] = locator), frame));
     return index < Math.max(1, lineage.length) ? beginning : beginning.catch(unlessOutOfReach);
   }));
   return { frames: watched.filter((frame) => frame !== undefined), receipt };

@@ -10,6 +10,7 @@ import { renderChanges } from "../browser/report_text.ts";
 import type { Session } from "../browser/session.ts";
 import type { Sessions } from "../browser/sessions.ts";
 import { handedOver } from "../browser/tab.ts";
+import type { Trail } from "../browser/trail.ts";
 import type { Work } from "../browser/work.ts";
 import { readConfig } from "../host/config.ts";
 import { resolveEitherSide } from "../host/wsl.ts";
@@ -29,6 +30,7 @@ export class Context {
     readonly sessions: Sessions,
     readonly caller: Caller,
     readonly deadline: Deadline,
+    readonly trail: Trail,
   ) {
     this.session = sessions.get(options.session);
   }
@@ -90,7 +92,9 @@ export class Context {
     return this.inTurnOnTab(async (work) => {
       const { tab, tab: { gate, route, id }, deadline } = work;
       deadline.step = "waiting for the page to answer";
-      gate.require(tab.url || (await gate.describeTab(id, deadline.signal)).url, id, work.needs);
+      const url = tab.url || (await gate.describeTab(id, deadline.signal)).url;
+      gate.require(url, id, work.needs);
+      this.trail.admit(url);
       await route.prepareTab?.(id, deadline.signal);
       this.revealed = work.reveal;
       return run(work);
@@ -107,7 +111,7 @@ export class Context {
     const idleMs = readConfig(sessions.home).idleDetachMinutes * 60_000;
     return sessions.holders(await this.route()).using(session, id, idleMs, (tab) => {
       if (tab.handedOver) throw handedOver(id);
-      const start = (): Promise<T> => run({ session, tab, deadline, person, reveal, needs });
+      const start = (): Promise<T> => run(this.trail.enter({ session, tab, deadline, person, reveal, needs }));
       return this.command.concurrent ? tab.alongside(deadline, start) : tab.queued(deadline, start);
     });
   }

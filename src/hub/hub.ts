@@ -3,6 +3,7 @@
 import { ignore } from "../base/errors.ts";
 import { Peer } from "../base/rpc.ts";
 import type { Transport } from "../base/transport.ts";
+import { obeyRecordButton } from "../browser/record_button.ts";
 import { Sessions } from "../browser/sessions.ts";
 import { serveCall, serveCommandLine } from "../cli/serve.ts";
 import type { Caller } from "../commands/command.ts";
@@ -21,6 +22,7 @@ export class Hub {
   constructor(home: Home, private readonly exit: () => Promise<never>) {
     this.#browsers = new Browsers(home);
     this.#sessions = new Sessions(home, this.#browsers);
+    this.#browsers.extensions.onAccept = (route) => obeyRecordButton(this.#sessions, route);
   }
 
   /** Resolves once the port of `tabwire listen`, if there is one, has been tried. */

@@ -34,6 +34,7 @@ export class Extensions {
   readonly paired = new WeakSet<Route>();
   readonly listener: Listener;
   sawOutdated = false;
+  onAccept?: (route: Route) => void;
   /** The last link that was lost. The hub's own start counts as one. */
   #lost: { at: number; pid?: number } = { at: Date.now() };
 
@@ -53,6 +54,7 @@ export class Extensions {
     route.closed.then(() => {
       if (this.routes.delete(route) || route.knocked) this.#lost = { at: Date.now(), pid: route.browserPid };
     });
+    this.onAccept?.(route);
     return route;
   }
 
