@@ -2,7 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { EXIT_CODES } from "../src/base/errors.ts";
-import { argumentRows, optionRows, usageLine } from "../src/cli/help.ts";
+import { argumentRows, grantNote, optionRows, usageLine } from "../src/cli/help.ts";
 import type { AnyCommand } from "../src/commands/command.ts";
 import { TOPICS } from "../src/commands/table.ts";
 
@@ -18,7 +18,7 @@ function section(command: AnyCommand): string[] {
     `### ${command.name}`,
     [
       `\`${usageLine(command)}\`: ${command.summary}.`,
-      ..."grant" in command ? [`Needs the ${command.grant} grant.`] : [],
+      ...grantNote(command),
       ...command.aliases ? [`Also spelled ${command.aliases.map((alias) => `\`${alias}\``).join(", ")}.`] : [],
     ].join(" "),
     ["```sh", ...command.examples.map((example) => `tabwire ${example}`), "```"].join("\n"),

@@ -132,9 +132,11 @@ test("during a hand-off nothing leaves the page, and it ends by Done, by URL or 
     "1200",
   );
   const byText = world.ok("handoff", "Sign in", "--text", "Walnut desk");
+  await person.setAside("Sign in");
   await signIn(world, tab);
   assert.equal(await byText, "the text appeared");
   const byUrl = world.ok("handoff", "Open the bill", "--url", "**/billing");
+  await person.setAside("Open the bill");
   await tab.click("Billing");
   assert.equal(await byUrl, "the URL appeared");
   await until("the question to go", async () => !(await person.targets()).some(({ url }) => url.includes("consent")));

@@ -1,7 +1,7 @@
 // The person's own browser, through the real extension, its popup and its consent page.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Person } from "./support/person.js";
 import { hubsOf } from "./support/processes.js";
@@ -134,7 +134,7 @@ worldTest("large messages cross the native port both ways, and a killed hub cost
   assert.equal(hubsOf(world).length, 1);
 
   await world.ok("uninstall");
-  assert.ok(!existsSync(world.home));
+  assert.deepEqual(readdirSync(world.home), ["journals"]);
   assert.deepEqual(readdirSync(join(world.folder, "profile/NativeMessagingHosts")), []);
   await until("the hub to exit", () => hubsOf(world).length === 0);
 });

@@ -37,12 +37,13 @@ test("every command is allowed or refused at every grant as its reference says",
   const reference = readFileSync(join(ROOT, "docs/commands.md"), "utf8");
   writeFileSync(join(world.folder, "a.txt"), "1");
   // A recording needs the person's consent at any grant.
-  const lines = COMMANDS.filter((command) => "run" in command && command.name !== "record start").map(
-    ({ name, examples }) => {
-      const [, grant] = new RegExp(`### ${name}\n\n.*Needs the (\\w+) grant`).exec(reference);
-      return [LINES[name]?.replace("ORIGIN", origin) ?? examples[0], grant];
-    },
-  );
+  const lines = COMMANDS.filter((command) => "run" in command && !command.tabless && command.name !== "record start")
+    .map(
+      ({ name, examples }) => {
+        const [, grant] = new RegExp(`### ${name}\n\n.*Needs the (\\w+) grant`).exec(reference);
+        return [LINES[name]?.replace("ORIGIN", origin) ?? examples[0], grant];
+      },
+    );
   const tab = await person.openTab(`${origin}/pages/plain.html`);
   for (const held of GRANTS) {
     await person.share(tab, LEVEL_NAMES[held], { asking: false });

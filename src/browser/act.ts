@@ -39,6 +39,9 @@ export interface Step {
   lost?: TabwireError;
 }
 
+/** The news of a dialog that the input opened can overtake the receipt for that input. */
+const LATE_RECEIPT_MS = 1000;
+
 /** The guard held all of the input back, so aiming again is safe. */
 class Missed extends TabwireError {}
 
@@ -170,7 +173,7 @@ async function beginWatching(
   const frames = [...lineage, ...others.map((place) => new Frame(work, place))];
   const move = work.trail?.begin(plan, lineage);
   // A page that leaves cannot be asked afterwards. Input overtakes calls, so this goes before one that is waited for.
-  const receipt = guard && target!.frame.call("receipt").catch(() => false);
+  const receipt = guard && new Frame(work, target!.frame.place, LATE_RECEIPT_MS).call("receipt").catch(() => false);
   const watched = await Promise.all(frames.map((frame, index) => {
     const order = guard && { input: guard, target: frame === target!.frame ? target!.identity : undefined };
     const beginning = inTime(frame, frame.call("beginAction", { guard: order, id: move?.elements[index] }))

@@ -42,7 +42,8 @@ export class Frame {
   /** Which stretch of the document was in view at the last call. */
   stretch?: string;
 
-  constructor(readonly work: Work, readonly place: Place) {}
+  /** See `Tab.send` for `lateMs`. */
+  constructor(readonly work: Work, readonly place: Place, private readonly lateMs = 0) {}
 
   /** The tab's top document, whichever that is now. */
   static async top(work: Work): Promise<Frame> {
@@ -103,14 +104,18 @@ export class Frame {
   async #run(functionDeclaration: string, args: Plain<LocalValue>[], options: Options): Promise<Plain<RemoteValue>> {
     const { tab, deadline } = this.work;
     const target = { context: this.place.context, sandbox: SANDBOX };
-    const reply = await tab.send("script.callFunction", {
-      functionDeclaration,
-      arguments: args,
-      target,
-      awaitPromise: true,
-      ...options,
-    }, deadline)
-      .catch(asGone);
+    const reply = await tab.send(
+      "script.callFunction",
+      {
+        functionDeclaration,
+        arguments: args,
+        target,
+        awaitPromise: true,
+        ...options,
+      },
+      deadline,
+      this.lateMs,
+    ).catch(asGone);
     if (reply.type === "exception") throw new Error(`The page script failed: ${reply.exceptionDetails.text}`);
     return reply.result;
   }

@@ -112,14 +112,21 @@ export class Tab {
     return deadline.race(this.#connecting);
   }
 
-  async send<M extends Method>(method: M, params: Plain<ParamsOf<M>>, deadline: Deadline): Promise<Plain<ResultOf<M>>> {
+  /** `lateMs` is how long an answer that the page gave just before a dialog may take longer than the news of it. */
+  async send<M extends Method>(
+    method: M,
+    params: Plain<ParamsOf<M>>,
+    deadline: Deadline,
+    lateMs = 0,
+  ): Promise<Plain<ResultOf<M>>> {
     const connection = await this.connect(deadline);
     if (method === "browsingContext.handleUserPrompt") return connection.send(method, params, deadline.signal);
     if (this.log.dialog) throw dialogIsOpen(this.log.dialog);
     return new Promise((resolve, reject) => {
-      this.#blockedCalls.add(reject);
+      const block = lateMs ? (error: Error) => void setTimeout(reject, lateMs, error) : reject;
+      this.#blockedCalls.add(block);
       connection.send(method, params, deadline.signal).then(resolve, reject).finally(() =>
-        this.#blockedCalls.delete(reject)
+        this.#blockedCalls.delete(block)
       );
     });
   }

@@ -77,6 +77,11 @@ export function overview(): string {
   ].join("\n");
 }
 
+export function grantNote(command: AnyCommand): string[] {
+  if (!("grant" in command)) return [];
+  return [command.tabless ? "Refused under --read-only." : `Needs the ${command.grant} grant.`];
+}
+
 export function commandHelp(command: AnyCommand): string {
   const rows = argumentRows(command);
   return [
@@ -85,7 +90,7 @@ export function commandHelp(command: AnyCommand): string {
     ...command.examples.map((example) => `  tabwire ${example}`),
     ...rows.length > 0 ? ["", ...columns(rows)] : [],
     ...command.aliases ? ["", `Also spelled: ${command.aliases.join(", ")}.`] : [],
-    ..."grant" in command ? ["", `Needs the ${command.grant} grant.`] : [],
+    ...grantNote(command).flatMap((note) => ["", note]),
   ].join("\n");
 }
 

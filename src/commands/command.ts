@@ -31,6 +31,8 @@ interface Declaration<Schema extends z.ZodObject, Data> {
 export interface Command<Schema extends z.ZodObject = z.ZodObject, Data = unknown> extends Declaration<Schema, Data> {
   /** What the person must have granted for the tab. */
   grant: Grant;
+  /** It touches no tab, so `grant` only says whether `--read-only` refuses it. */
+  tabless?: true;
   /** It does not take its turn in the tab's queue, because it waits for what other commands do. */
   concurrent?: true;
   /** It prints a bare value, so it fails where masking would change that. */

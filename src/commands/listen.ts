@@ -24,6 +24,7 @@ export const listenCommands = [
     }),
     positionals: [],
     grant: "full",
+    tabless: true,
     async run({ sessions: { home, browsers: { extensions: { listener } } }, caller }, args) {
       const port = args.port ?? readListening(home)?.port ?? DEFAULT_PORT;
       const windows = Windows.beyondWsl(caller.env);
@@ -56,7 +57,8 @@ export const listenCommands = [
     examples: ["listen stop"],
     args: z.object({}),
     positionals: [],
-    grant: "read",
+    grant: "full",
+    tabless: true,
     run({ sessions: { browsers: { extensions: { listener } } } }) {
       const stopped = listener.wanted;
       listener.close();

@@ -100,7 +100,7 @@ export const CORE: ToolSpec[] = [
     commands: ["click", "dblclick", "hover", "check", "uncheck"],
     about:
       "Click (the default action) a target. Like every action, reports what changed, with refs, and failed requests.",
-    args: { target: "" },
+    args: { target: "", button: "" },
   },
   {
     name: "fill",

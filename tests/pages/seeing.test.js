@@ -39,7 +39,7 @@ test("the snapshot has everything once", "seeing.html", async (world) => {
   - list
     - text: First a*b
     - text: Second
-  - text: line 1 line 2
+  - text: "line 1\\n  line 2"
   - button "More" [collapsed, ref]
   - scrollable "Log" [more=down, ref]: Scrolled text
 - button "Add" [ref]

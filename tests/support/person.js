@@ -135,6 +135,16 @@ export class Person {
     await tab.close();
   }
 
+  /** Reads a question and makes its window small: --window-size has it cover the browser, which then draws nothing. */
+  async setAside(words) {
+    const { targetId } = await until(words, async () => {
+      const consent = await this.find("/consent.html");
+      return (await consent.text().catch(() => "")).includes(words) && consent;
+    });
+    const { windowId } = await this.cdp.send("Browser.getWindowForTarget", { targetId });
+    await this.cdp.send("Browser.setWindowBounds", { windowId, bounds: { width: 480, height: 420 } });
+  }
+
   /** Resolves to what the page showed. */
   async answerConsent(answer) {
     const consent = await this.find("/consent.html");

@@ -22,6 +22,9 @@ export function hasGap(name) {
   return process.env.TABWIRE_TEST_ROUTE === "firefox";
 }
 
+/** Or a question that nobody answers would hold a failing test for five minutes. */
+const RUN_MS = 120_000;
+
 export async function until(what, probe, ms = 15_000) {
   for (const end = Date.now() + ms; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 25))) {
     const result = await probe();
@@ -55,7 +58,7 @@ export class World {
   /** A last argument that is an object holds `stdin`, `env` and `program`. */
   async run(...args) {
     const { stdin, env, program = EXECUTABLE } = typeof args.at(-1) === "object" ? args.pop() : {};
-    const child = spawn(program, args, { cwd: this.folder, env: { ...this.env, ...env } });
+    const child = spawn(program, args, { cwd: this.folder, env: { ...this.env, ...env }, timeout: RUN_MS });
     child.stdin.on("error", () => {}).end(stdin);
     const [stdout, stderr, [exit]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
     this.transcript = (this.transcript ?? "") + stdout + stderr;
