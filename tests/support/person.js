@@ -139,7 +139,7 @@ export class Person {
   async setAside(words) {
     const { targetId } = await until(words, async () => {
       const consent = await this.find("/consent.html");
-      return (await consent.text().catch(() => "")).includes(words) && consent;
+      return (await consent.evaluate("document.body.textContent").catch(() => "")).includes(words) && consent;
     });
     const { windowId } = await this.cdp.send("Browser.getWindowForTarget", { targetId });
     await this.cdp.send("Browser.setWindowBounds", { windowId, bounds: { width: 480, height: 420 } });
