@@ -143,7 +143,7 @@ export async function presence(work: Work, target: Target): Promise<{ attached: 
   }
   // Of a ref that this hub does not know, or of another tab's, nothing can be said.
   const here = work.session.refs.lookUp(parseRef(target)!).tab === work.tab.id;
-  const found = await locate(work, target, true).catch((error) =>
+  const found = await locate(work, target, { reading: true }).catch((error) =>
     here && hasCode(error, "stale_ref") ? undefined : Promise.reject(error)
   );
   return {
@@ -160,7 +160,7 @@ function ofTarget(
   return {
     wanted: `${nameTarget(target)} ${wanted}`,
     async look(work) {
-      const found = await locate(work, target, true);
+      const found = await locate(work, target, { reading: true });
       return found ? test(found) : { met: false, saw: "nothing matches" };
     },
   };

@@ -31,9 +31,10 @@ export async function ready(work: Work, target: Target, purpose: Purpose): Promi
   let refused = false;
   for await (const _ of deadline.attempts(READY_MS)) {
     try {
-      const found = await locate(work, target);
+      const order = { purpose, attempt: outerRefusals };
+      const found = await locate(work, target, { order });
       if (!found) continue;
-      const aim = await found.frame.call("aim", { id: found.identity.id, purpose, attempt: outerRefusals });
+      const aim = found.aim ?? await found.frame.call("aim", { id: found.identity.id, ...order });
       const result = "point" in aim
         ? await throughFrames(found.frame, aim.point, purpose)
         : { ...aim, frame: found.frame };

@@ -2,6 +2,7 @@
 
 import { TabwireError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
+import type { Aim, AimOrder } from "../page/aim.ts";
 import type { Point } from "../page/hit_test.ts";
 import type { Matches, Query } from "../page/query.ts";
 import { placeElement } from "../snapshot/lines.ts";
@@ -60,10 +61,18 @@ export async function search(work: Work, target: Target): Promise<{ frame: Frame
   );
 }
 
+interface Intent {
+  reading?: boolean;
+  /** Where it costs no further call, the element is aimed at as well. */
+  order?: AimOrder;
+}
+
+type Located = Found & { aim?: Aim };
+
 /** Resolves to nothing while a selector matches nothing. A ref that is no longer good fails at once. */
-export async function locate(work: Work, target: Target, reading = false): Promise<Found | undefined> {
+export async function locate(work: Work, target: Target, intent: Intent = {}): Promise<Located | undefined> {
   const ref = typeof target === "string" ? parseRef(target) : undefined;
-  if (ref) return locateRef(work, ref, reading);
+  if (ref) return locateRef(work, ref, intent);
   const answers = await search(work, target);
   const all = answers.flatMap(({ frame, answer }) => answer.first.map((identity) => ({ frame, identity })));
   const candidates =
@@ -81,13 +90,13 @@ export async function locate(work: Work, target: Target, reading = false): Promi
   );
 }
 
-async function locateRef(work: Work, ref: string, reading: boolean): Promise<Found> {
+async function locateRef(work: Work, ref: string, { reading = false, order }: Intent): Promise<Located> {
   const { identity: was, place, unique, tab } = work.session.refs.lookUp(ref);
   const stale = (fate: string, hint = SNAPSHOT_HINT): TabwireError =>
     new TabwireError("stale_ref", `${ref} was ${placeElement(was)}; ${fate}.`, hint);
   if (tab !== work.tab.id) throw stale(`it is in tab ${tab}, not ${work.tab.id}`, `Run \`tabwire tab ${tab}\` first.`);
   const frame = new Frame(work, place);
-  const result = await askAttached(frame, () => frame.call("check", { was, unique, reading }));
+  const result = await askAttached(frame, () => frame.call("check", { was, unique, reading, order }));
   if (!result) throw stale(`its ${place.outer ? "frame" : "page"} has since been left or reloaded`);
   if (result.found === "nothing") throw stale("it has been removed");
   const found = { frame, identity: result.identity };
@@ -95,7 +104,7 @@ async function locateRef(work: Work, ref: string, reading: boolean): Promise<Fou
     throw stale(`that element is now ${withRef(work, found)}`, "Use that ref if you mean it, or take a new snapshot.");
   }
   return result.found === "same"
-    ? found
+    ? { ...found, aim: result.aim }
     : { ...found, note: `${ref} was replaced by the page and found again as ${refFor(work, found)}` };
 }
 
@@ -125,7 +134,7 @@ export async function readTarget<T>(
   work.deadline.step = `looking for ${nameTarget(target)}`;
   for await (const _ of work.deadline.attempts(READY_MS)) {
     try {
-      const found = await locate(work, target, reading);
+      const found = await locate(work, target, { reading });
       if (found) return await read(found);
     } catch (error) {
       unlessGone(error);

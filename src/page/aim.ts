@@ -16,6 +16,12 @@ import { isVisible } from "./visibility.ts";
 
 export type Purpose = "click" | "hover" | "edit" | "toggle" | "choose" | "focus" | "see" | "grab" | "drop";
 
+export interface AimOrder {
+  purpose: Purpose;
+  /** The times that an outer frame refused the point. */
+  attempt: number;
+}
+
 export interface Obstacle {
   /** Completes "button "Save" …". */
   reason: string;
@@ -44,8 +50,7 @@ export function aimedElement(): Element | undefined {
   return lastAimed?.deref();
 }
 
-/** `attempt` counts the times that an outer frame refused the point. */
-export function aim({ id, purpose, attempt }: { id: number; purpose: Purpose; attempt: number }): Aim {
+export function aim({ id, purpose, attempt }: AimOrder & { id: number }): Aim {
   const element = intended(elementOf(id), purpose);
   const identity = identify(element);
   const refusal = refuse(element, purpose);

@@ -2,7 +2,7 @@
 
 import type { CollectOptions, Identity, SeenDocument } from "../snapshot/tree.ts";
 import { beginAction, endAction, lookAtAction } from "./activity.ts";
-import { aim, aimThroughFrame } from "./aim.ts";
+import { type Aim, aim, type AimOrder, aimThroughFrame } from "./aim.ts";
 import { takeGrown } from "./changes.ts";
 import { approachOptions, choices, showsChoice } from "./choosing.ts";
 import { collect } from "./collect.ts";
@@ -23,7 +23,7 @@ import { elementAt } from "./flat_tree.ts";
 import { announceAllFrames, announceFrame, isFrame } from "./frames.ts";
 import { drift, receipt } from "./guard.ts";
 import { liftPoint, lowerPoint, type Point } from "./hit_test.ts";
-import { check, identify } from "./identity.ts";
+import { type Check, check, identify } from "./identity.ts";
 import { locatorOf } from "./locator.ts";
 import { isLargePage } from "./nearby.ts";
 import { query } from "./query.ts";
@@ -39,6 +39,12 @@ import { triggers } from "./triggers.ts";
 /** Nothing comes back when new elements may have listeners that the hub should look for first. */
 function collectUnlessGrown(options: CollectOptions): SeenDocument | undefined {
   return takeGrown() && !isLargePage() ? undefined : collect(options);
+}
+
+/** Saves every action on a ref a round trip. An element that is no longer the ref's own is not scrolled to. */
+function checkAndAim({ order, ...ref }: Parameters<typeof check>[0] & { order?: AimOrder }): Check & { aim?: Aim } {
+  const result = check(ref);
+  return order && result.found === "same" ? { ...result, aim: aim({ id: result.identity.id, ...order }) } : result;
 }
 
 /** Over a frame, `inner` is the same point in the frame's document. */
@@ -60,7 +66,7 @@ export const api = {
   approachOptions,
   beginAction: (order: Parameters<typeof beginAction>[0] & { id?: number }) => (beginAction(order), locatorOf(order)),
   boxesToLabel,
-  check,
+  check: checkAndAim,
   choices,
   collect: (options: CollectOptions): SeenDocument => (takeGrown(), collect(options)),
   collectUnlessGrown,

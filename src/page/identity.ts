@@ -131,30 +131,31 @@ function hasLookalike(element: Element | null): boolean {
   return element !== null && neighbours(element).some((other) => other.className === element.className);
 }
 
-function signature(element: Element): string {
-  return `${labelOf(element)}\n${realHref(element)}`;
+/** The address comes first, because it costs far less than a name. */
+function isLike(other: Element, element: Element): boolean {
+  return realHref(other) === realHref(element) && labelOf(other) === labelOf(element);
 }
 
-const signaturesIn = perCall((_row: Element) => new Map<string, Set<string>>());
+const firstByTag = perCall((_row: Element) => new Map<string, Element[]>());
 
 function hasTwin(row: Element, element: Element): boolean {
   const tag = element.localName;
   return neighbours(row).some((other) => {
-    const byTag = signaturesIn(other);
+    const byTag = firstByTag(other);
     if (!byTag.has(tag)) {
       const alike = other.shadowRoot?.querySelectorAll(tag) ?? other.getElementsByTagName(tag);
-      const signatures = new Set<string>();
-      for (let index = 0; index < 16 && alike[index]; index++) signatures.add(signature(alike[index]));
-      byTag.set(tag, signatures);
+      const first: Element[] = [];
+      for (let next; first.length < 16 && (next = alike[first.length]);) first.push(next);
+      byTag.set(tag, first);
     }
-    return byTag.get(tag)!.has(signature(element));
+    return byTag.get(tag)!.some((candidate) => isLike(candidate, element));
   });
 }
 
 /** A grid may list "Ada [Delete] Bo [Delete]" with no element around each row. */
 function textBeforeRepeated(element: Element): string | undefined {
   const isTwin = (node: Node): boolean =>
-    node instanceof Element && node.localName === element.localName && signature(node) === signature(element);
+    node instanceof Element && node.localName === element.localName && isLike(node, element);
   const stretch = (step: "previousSibling" | "nextSibling"): { text: string; twin: boolean } => {
     let text = "";
     for (let node = element[step], seen = 0; node && seen < 16; node = node[step], seen++) {

@@ -12,6 +12,9 @@ const STANDALONE = new Set(["iframe", "progressbar", "video", "audio", "note"]);
 /** Stands in a row for a cell whose content follows on the next lines. */
 const BELOW = "↓";
 
+/** After a link, a line with only this would cost five tokens and say nothing. */
+const SEPARATOR = /^[.,;|·•、。]$/;
+
 export function prune(nodes: readonly SeenNode[], parentName?: string): SeenNode[] {
   const kept: SeenNode[] = [];
   for (const node of nodes) {
@@ -21,6 +24,7 @@ export function prune(nodes: readonly SeenNode[], parentName?: string): SeenNode
   const nameAt = (index: number): string | undefined => kept[index]?.role === "img" ? undefined : kept[index]?.name;
   return kept.filter((node, index) => {
     const text = isPlainText(node) ? node.value : node.role === "img" && !node.identity ? node.name : undefined;
+    if (SEPARATOR.test(text ?? "") && kept[index - 1]?.role === "link") return false;
     return text === undefined || (text !== parentName && text !== nameAt(index + 1) && text !== nameAt(index - 1));
   });
 }

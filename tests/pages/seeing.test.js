@@ -24,7 +24,6 @@ test("the snapshot has everything once", "seeing.html", async (world) => {
   - heading "Catalogue" [level=1]
   - text: Prices include tax, see
   - link "the terms" [ref]
-  - text: .
   - clickable "Desk Solid walnut" [ref]
   - clickable "Only a listener" [ref]
   - button [hint="trash", ref]

@@ -21,6 +21,8 @@ scroll down; scrollintoview h1; highlight h1
 click #ask; dialog status; dialog accept; click #ask; dialog dismiss; eval document.title
 wait h1; wait --text Redraw; expect text Redraw; expect url controls; expect title Controls
 expect value #who Adamabcdefg; expect state #who enabled; expect count h1 1
+expect no-failures; note Checked; journal list; journal show; journal failures; journal brief; journal report
+journal export; record status
 console; errors; network requests; network request REQUEST; network har stop run.har
 network route /ads --abort; network unroute; cookies set theme dark; cookies; cookies clear; storage local
 set viewport 1000 700; reload; open URL&again; back; forward
