@@ -48,6 +48,7 @@ export class Attachments {
     await this.#detaching;
     await attachDebugger(tabId, signal);
     const mapper: Mapper = new Mapper({
+      personal: true,
       send: debuggerOf(tabId, () => mapper.close()),
       mayShow: (url) => this.access.tabGrant(tabId, attached.url = url) !== undefined,
       detach: () => {

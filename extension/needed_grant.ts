@@ -22,8 +22,6 @@ const GRANTS: Partial<Record<Method | CdpMethod, Grant>> = {
   "DOMDebugger.getEventListeners": "read",
   "Page.captureScreenshot": "read",
   "Page.getLayoutMetrics": "read",
-  "Page.startScreencast": "read",
-  "Page.stopScreencast": "read",
   "Runtime.releaseObjectGroup": "read",
   "script.disown": "read",
   "browsingContext.handleUserPrompt": "act",

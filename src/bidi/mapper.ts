@@ -9,6 +9,7 @@ import type { Transport } from "../base/transport.ts";
 import { cdpError, type CdpEvent, type CdpMethod, type CdpSend } from "./cdp.ts";
 import { CdpSession } from "./cdp_session.ts";
 import { Disconnected } from "./connection.ts";
+import { Drawing } from "./drawing.ts";
 import type { Command, Plain } from "./protocol.ts";
 import { asksPlatform, sendClicks } from "./quick_input.ts";
 import { RealmNumbers } from "./realm_numbers.ts";
@@ -17,6 +18,8 @@ import { RealmNumbers } from "./realm_numbers.ts";
 export interface TabDebugger {
   send: CdpSend;
   detach(): void;
+  /** It is in a person's browser, and so may be behind another. */
+  personal: boolean;
   /** Asked about each top-level document before anything of it is passed on. */
   mayShow?(url: string): boolean;
 }
@@ -70,8 +73,11 @@ export class Mapper implements Transport {
   #pressFollows = false;
   #betweenDocuments = false;
   #closed = false;
+  #drawing: Drawing;
 
-  constructor(private readonly tab: TabDebugger) {}
+  constructor(private readonly tab: TabDebugger) {
+    this.#drawing = new Drawing(tab.personal ? tab.send : undefined);
+  }
 
   /** Detaches again when it fails. */
   async start(signal: AbortSignal): Promise<void> {
@@ -140,6 +146,7 @@ export class Mapper implements Transport {
     if (this.#closed) return;
     this.#closed = true;
     clearTimeout(this.#pickerTimer);
+    this.#drawing.dispose();
     this.onMessage = undefined;
     this.tab.detach();
     this.onClose?.(reason);
@@ -197,7 +204,10 @@ export class Mapper implements Transport {
     const send: CdpSend = (method, params) => {
       const aboutPlatform = asksPlatform(method, params);
       if (aboutPlatform && this.#platform) return Promise.resolve(this.#platform as never);
-      const reply = this.tab.send(method, params, id === TAB_SESSION ? undefined : id);
+      const ask = (): ReturnType<typeof this.tab.send<typeof method>> =>
+        this.tab.send(method, params, id === TAB_SESSION ? undefined : id);
+      if (method.startsWith("Input.")) this.#drawing.keepUp();
+      const reply = method === "Page.captureScreenshot" ? this.#drawing.until(ask) : ask();
       if (aboutPlatform) reply.then((answer) => this.#platform = answer as object, ignore);
       if (method !== "Input.dispatchMouseEvent" || !this.#pressFollows) return reply;
       // A move is held back until the next frame, unless a press comes after it. So the press does not wait.

@@ -72,18 +72,6 @@ export async function captureImage(
     const { zoom = 1 } = (await cdp("Page.getLayoutMetrics", undefined)).cssVisualViewport;
     clip = { x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom, scale };
   }
-  // A tab behind another draws only while a screencast runs.
-  const hidden = tab.route.personal;
-  if (hidden) await cdp("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16 });
-  try {
-    return (await cdp("Page.captureScreenshot", {
-      format,
-      quality,
-      clip,
-      captureBeyondViewport: beyondViewport,
-      optimizeForSpeed: !beyondViewport,
-    })).data;
-  } finally {
-    if (hidden) await cdp("Page.stopScreencast").catch(ignore);
-  }
+  const how = { format, quality, clip, captureBeyondViewport: beyondViewport, optimizeForSpeed: !beyondViewport };
+  return (await cdp("Page.captureScreenshot", how)).data;
 }

@@ -103,6 +103,7 @@ export class CdpRoute implements OwnRoute {
     const root = await this.#attachSession(tab, signal);
     const mapper = new Mapper({
       mayShow,
+      personal: this.personal,
       send: (method, params, sessionId) => {
         if (method.startsWith("Input.")) this.#tabs.noteInput(tab);
         return this.#cdp.send(method, params, sessionId ?? root);

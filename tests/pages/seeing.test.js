@@ -151,6 +151,7 @@ test("read gives Markdown, and get gives bare values", "seeing.html", async (wor
 test("screenshots keep under 2,000 px a side and state their scale", "plain.html", async (world) => {
   await world.ok("set", "viewport", "800", "600", "2");
   assert.deepEqual(pngSize(await world.ok("screenshot")), [1600, 1200]);
+  await world.ok("hover", "h1");
   await world.ok(
     "eval",
     "document.body.style.cssText = 'height: 20000px; margin: 0'; document.querySelector('h1').style.cssText = 'width: 100px; height: 50px; margin: 0'",
