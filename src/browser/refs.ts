@@ -19,9 +19,16 @@ export interface RefEntry extends Sighting {
 
 /** Numbers are saved in blocks, so that most snapshots write nothing. A restart skips the rest of a block. */
 const SMALLEST_BLOCK = 100;
-/** Beyond these, the refs of the documents used longest ago are forgotten. */
+/** Beyond these, the oldest are forgotten, so that a page that lives for days costs no more and more memory. */
 const MAX_DOCUMENTS = 100;
 const MAX_REFS = 200_000;
+const MAX_RETIRED = 2000;
+
+interface DocumentRefs {
+  /** By element: the ref that it was last shown with. */
+  latest: Map<number, RefEntry>;
+  all: Set<RefEntry>;
+}
 
 export function parseRef(target: string): string | undefined {
   return /^(?:@|ref=|@ref=)?(e[1-9]\d*)$/.exec(target.trim())?.[1];
@@ -29,8 +36,9 @@ export function parseRef(target: string): string | undefined {
 
 export class Refs {
   #entries = new Map<string, RefEntry>();
-  /** By document, then by element: the ref that the element was last shown with. */
-  #documents = new Map<string | undefined, { latest: Map<number, RefEntry>; refs: string[] }>();
+  #documents = new Map<string | undefined, DocumentRefs>();
+  /** Their elements were seen to go. They are kept to say so, and to find a replacement. */
+  #retired = new Set<RefEntry>();
   #newest?: string;
   #reserved: number;
 
@@ -44,16 +52,23 @@ export class Refs {
     const document = this.#touch(place.document);
     const known = document.latest.get(identity.id);
     if (known && isSame(known.identity, identity)) {
+      this.#retired.delete(known);
       return Object.assign(known, sighting).ref;
     }
+    if (known) this.retire(known);
     if (this.next >= this.#reserved) {
       this.reserve(this.#reserved = this.next + Math.max(SMALLEST_BLOCK, this.#entries.size));
     }
     const entry = { ...sighting, tab, ref: `e${this.next++}` };
     this.#entries.set(entry.ref, entry);
     document.latest.set(identity.id, entry);
-    document.refs.push(entry.ref);
+    document.all.add(entry);
+    if (this.#entries.size > MAX_REFS) this.#forgetOldest(this.#entries.values(), MAX_REFS / 10);
     return entry.ref;
+  }
+
+  retire(entry: RefEntry): void {
+    if (this.#retired.add(entry).size > MAX_RETIRED) this.#forgetOldest(this.#retired, MAX_RETIRED / 10);
   }
 
   /** The ref that an element was shown with, if it was. */
@@ -63,6 +78,8 @@ export class Refs {
 
   lookUp(ref: string): RefEntry {
     const entry = this.#entries.get(ref);
+    // One that is still in use goes last.
+    if (entry && this.#retired.delete(entry)) this.#retired.add(entry);
     if (entry) return entry;
     const hint = "Run `tabwire snapshot` for current refs.";
     if (Number(ref.slice(1)) >= this.next) {
@@ -70,7 +87,7 @@ export class Refs {
     }
     throw new TabwireError(
       "stale_ref",
-      `${ref} is from a page of long ago, or from before the session or the hub ended.`,
+      `${ref} is from long ago, or from before the session or the hub ended.`,
       hint,
     );
   }
@@ -78,17 +95,29 @@ export class Refs {
   forgetAll(): void {
     this.#entries.clear();
     this.#documents.clear();
+    this.#retired.clear();
     this.reserve(this.#reserved = this.next);
   }
 
-  #touch(key: string | undefined): { latest: Map<number, RefEntry>; refs: string[] } {
+  #forgetOldest(entries: Iterable<RefEntry>, count: number): void {
+    for (const entry of entries) {
+      if (count-- <= 0) return;
+      const document = this.#documents.get(entry.place.document);
+      if (document?.latest.get(entry.identity.id) === entry) document.latest.delete(entry.identity.id);
+      document?.all.delete(entry);
+      this.#entries.delete(entry.ref);
+      this.#retired.delete(entry);
+    }
+  }
+
+  #touch(key: string | undefined): DocumentRefs {
     const known = this.#documents.get(key);
     if (known && key === this.#newest) return known;
-    const document = known ?? { latest: new Map(), refs: [] };
+    const document = known ?? { latest: new Map(), all: new Set() };
     this.#documents.delete(key);
-    for (const [old, { refs }] of this.#documents) {
-      if (this.#documents.size < MAX_DOCUMENTS && this.#entries.size < MAX_REFS) break;
-      for (const ref of refs) this.#entries.delete(ref);
+    for (const [old, { all }] of this.#documents) {
+      if (this.#documents.size < MAX_DOCUMENTS) break;
+      this.#forgetOldest(all, Infinity);
       this.#documents.delete(old);
     }
     this.#documents.set(this.#newest = key, document);

@@ -97,6 +97,7 @@ export async function changesBetween(
     );
     gone = gone.filter(({ identity, place }) => !unseen.has(`${place.document} ${identity.id}`));
   }
+  for (const entry of gone) refs.retire(entry);
   const texts = added.length > 0
     ? []
     : removed.flatMap(({ node }) => node.value ?? node.name ?? []).slice(0, 3).map((text) => quote(text, 60));

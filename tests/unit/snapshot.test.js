@@ -73,6 +73,21 @@ Deno.test("a ref number never names two things, across restarts too", () => {
   );
 });
 
+Deno.test("a page that redraws for ever loses only the refs of elements that went long ago", () => {
+  const refs = new Refs(1, () => {});
+  const issue = (id) =>
+    refs.issue("t1", { place: { document: "d" }, identity: { id, role: "button", name: "", where: "" } });
+  const [steady, inUse, unused] = [1, 2, 3].map(issue);
+  for (const ref of [inUse, unused]) refs.retire(refs.lookUp(ref));
+  for (let id = 4; id < 5000; id++) {
+    refs.retire(refs.lookUp(issue(id)));
+    refs.lookUp(inUse);
+  }
+  assert.equal(issue(1), steady);
+  assert.throws(() => refs.lookUp(unused), /from long ago/);
+  assert.equal(issue(3), "e5000");
+});
+
 Deno.test("the read-back accepts a change of form, and no change of meaning", () => {
   const reformatted = [
     ["1200", "$1,200.00"],

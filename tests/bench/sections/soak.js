@@ -1,6 +1,7 @@
 // Whether memory stays flat over many commands and navigations.
 
 import { join } from "node:path";
+import { sleep } from "../../../src/base/deadline.ts";
 import { openLines } from "../lines.js";
 import { median } from "../measure.js";
 import { serve } from "../pages.js";
@@ -10,6 +11,9 @@ import { hubMegabytes } from "../usage.js";
 const ROUNDS = 20;
 const PAGE = "controls.html?rows=20";
 const FLAT = within(1.1);
+/** Twice, because what the first collection frees is let go of in a later task. */
+const HEAP = "gc(), new Promise((done) => setTimeout(done, 200)).then(() => (gc(), performance.memory.usedJSHeapSize))";
+const REST_MS = 30_000;
 
 /** Repeats `step` in rounds, and compares the last quarter of them with the second: the first is for warming up. */
 async function watch({ what, perRound, step }, rounds, sample) {
@@ -57,7 +61,7 @@ the ratio is of the last to the second.`,
     }
     const sample = async () => ({
       "hub, MB": hubMegabytes(world),
-      "page's heap, kB": Math.round(await tabwire.call(["eval", "gc(), performance.memory.usedJSHeapSize"]) / 1024),
+      "page's heap, kB": Math.round(await tabwire.call(["eval", HEAP]) / 1024),
     });
     const phases = [
       { what: "commands", perRound: 500, step: (count) => cycle[count % cycle.length](count) },
@@ -65,6 +69,8 @@ the ratio is of the last to the second.`,
     ];
     const rows = [];
     for (const phase of phases) rows.push(...await watch(phase, stage.rounds(ROUNDS), sample));
-    return table(["over", "memory", "1st", "2nd", "3rd", "4th", "ratio", "target", "result"], rows);
+    await sleep(REST_MS);
+    const rested = `After ${REST_MS / 1000} s of rest, the hub has ${figure(hubMegabytes(world))} MB.`;
+    return `${table(["over", "memory", "1st", "2nd", "3rd", "4th", "ratio", "target", "result"], rows)}\n\n${rested}`;
   },
 };
