@@ -50,7 +50,7 @@ export function sendKeys(frame: Frame, actions: KeyAction[]): Promise<void> {
   return sendSource(frame.work, frame.place.context, { type: "key", id: "keyboard", actions });
 }
 
-export function chordActions(keys: string[]): KeyAction[] {
+function chordActions(keys: string[]): KeyAction[] {
   return [
     ...keys.map((value) => ({ type: "keyDown" as const, value })),
     ...keys.toReversed().map((value) => ({ type: "keyUp" as const, value })),

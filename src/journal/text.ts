@@ -18,7 +18,7 @@ export function describeFailure({ type, method, url = "", status, message = "", 
 }
 
 /** How often, and after which steps. */
-export function describeCause({ count, step, stepText, steps }: Failure): string {
+function describeCause({ count, step, stepText, steps }: Failure): string {
   const later = steps.length > 1 ? `; also ${steps.slice(1, 6).join(", ")}${steps.length > 6 ? ", …" : ""}` : "";
   const cause = step === null ? "not after any step" : `step ${step}: ${shorten(squeeze(stepText!), 120)}${later}`;
   return `${count > 1 ? `${count} times, ` : ""}${cause}`;

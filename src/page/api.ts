@@ -20,7 +20,7 @@ import {
 } from "./editing.ts";
 import { fileInput, trialSizes } from "./files.ts";
 import { elementAt } from "./flat_tree.ts";
-import { announceAllFrames, announceFrame, isFrame } from "./frames.ts";
+import { announceFrame, isFrame } from "./frames.ts";
 import { drift, receipt } from "./guard.ts";
 import { liftPoint, lowerPoint, type Point } from "./hit_test.ts";
 import { type Check, check, identify } from "./identity.ts";
@@ -62,7 +62,6 @@ export const api = {
   ...recording,
   aim,
   aimThroughFrame,
-  announceAllFrames,
   approachOptions,
   beginAction: (order: Parameters<typeof beginAction>[0] & { id?: number }) => (beginAction(order), locatorOf(order)),
   boxesToLabel,

@@ -58,7 +58,9 @@ export function inspectField({ id, text, append }: { id: number; text: string; a
   const limit = kind === "boxes" ? boxes.length : (field as HTMLInputElement).maxLength ?? -1;
   let refusal: string | undefined;
   if (input && /[\r\n]/.test(text)) refusal = "holds one line, and the text has several";
-  else if (limit >= 0 && before.length + text.length > limit) {
+  else if (kind === "terminal" && /[\r\n]/.test(text)) {
+    refusal = "is a terminal, where a line break would run the line (use `press Enter`)";
+  } else if (limit >= 0 && before.length + text.length > limit) {
     refusal = `takes at most ${limit} characters, and the text would make ${before.length + text.length}`;
   } else if (input && FORMATS[input.type] && !append && !wouldAccept(input, text)) {
     const scale = `a number from ${input.min || 0} to ${input.max || 100}, in steps of ${input.step || 1}`;

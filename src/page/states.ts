@@ -11,7 +11,7 @@ import { isInert } from "./visibility.ts";
 
 /** Types whose value has a fixed format, and is picked rather than typed. */
 export const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
-export const NOT_TEXT_TYPES = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
+const NOT_TEXT_TYPES = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
 
 const VALUE_TAGS = new Set(["input", "meter", "progress", "select", "textarea"]);
 

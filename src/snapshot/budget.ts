@@ -8,7 +8,7 @@ export const SNAPSHOT_TOKENS = 4000;
 export const BUDGET_TEXT_CHARS = 1200;
 
 /** Close to o200k: a token for a common word, three digits, a run of punctuation or an ideograph. */
-export function estimateTokens(text: string): number {
+function estimateTokens(text: string): number {
   return 1 + (text.match(/[A-Z]?[a-z]{1,7}|[A-Z]{1,3}| ?\d{1,3}|[!-/:-@[-`{-~]{1,2}|[^\0-\x7f]/g)?.length ?? 0) +
     (text.match(/ \d/g)?.length ?? 0);
 }

@@ -43,6 +43,7 @@ test("editors that draw their own text take it, say so, and keep their refs", "e
   assert.match(await world.ok("fill", editor, "if (a) {\n  b();\n}"), /not read back, since the editor draws/);
   await world.fails(4, /has no value.*code editor/, "get", "value", editor);
   await world.fails(4, /only a part of its text/, "get", "value", "#long");
+  await world.fails(5, /would run the line/, "type", terminal, "rm x\n");
   assert.match(await world.ok("type", terminal, "ls"), /not read back, since the terminal draws/);
   assert.match(await world.ok("snapshot"), /text: "if \(a\) \{\\n {2}b\(\);\\n\}"\n.*\n- text: ls\n/);
 });
