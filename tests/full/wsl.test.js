@@ -1,7 +1,7 @@
 // The main job with the browser on Windows and tabwire in WSL: by the launcher, by the relay and by `listen`.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { announcedEndpoint } from "../../src/host/profiles.ts";
 import { filesIn, follow, healthy, names } from "../support/doctor.js";
@@ -88,7 +88,8 @@ inOwnNamespaces(import.meta, () => {
 
     await world.ok("uninstall");
     assert.deepEqual(machine.state.registry, {});
-    assert.ok(!existsSync(join(machine.localAppData, "tabwire")) && !existsSync(world.home));
+    assert.ok(!existsSync(join(machine.localAppData, "tabwire")));
+    assert.deepEqual(readdirSync(world.home), ["journals"]);
   });
 
   wslTest("by the relay, and by listen", "nat", async (world, machine) => {
