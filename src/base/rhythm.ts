@@ -31,6 +31,12 @@ export class Rhythm {
     this.#last = now;
   }
 
+  /** The last change may have been an action's, and actions can come at a steady pace too. */
+  breakPace(): void {
+    this.#gap = Infinity;
+    this.#steady = false;
+  }
+
   /** Whether the source has changed three times at a steady pace, and has not stopped. */
   isTicking(now: number): boolean {
     return this.#steady && now - this.#last <= 2 * this.#gap + 100;

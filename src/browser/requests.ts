@@ -153,7 +153,9 @@ export class Requests {
   /** The same click, repeated, must not come to look like polling. */
   explain(since: number, spans: Spans): void {
     for (const request of this.#since(since)) {
-      if (this.#judge(request, spans) === "effect") this.#rhythms.delete(request.source);
+      const verdict = this.#judge(request, spans);
+      if (verdict === "effect") this.#rhythms.delete(request.source);
+      else if (verdict === "doubtful") this.#rhythms.get(request.source)!.breakPace();
     }
   }
 

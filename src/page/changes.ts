@@ -116,7 +116,9 @@ export function startLog(clicked?: Element): void {
 export function endLog(): void {
   const now = performance.now();
   for (const [node, at] of log?.late ?? []) {
-    if (rhythms.get(node)?.judge(at, watchedSince, now) === "effect") rhythms.delete(node);
+    const verdict = rhythms.get(node)?.judge(at, watchedSince, now);
+    if (verdict === "effect") rhythms.delete(node);
+    else if (verdict === "doubtful") rhythms.get(node)!.breakPace();
   }
   log = undefined;
 }

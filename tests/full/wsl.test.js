@@ -1,7 +1,7 @@
 // The main job with the browser on Windows and tabwire in WSL: by the launcher, by the relay and by `listen`.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { announcedEndpoint } from "../../src/host/profiles.ts";
 import { filesIn, follow, healthy, names } from "../support/doctor.js";

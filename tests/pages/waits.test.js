@@ -137,6 +137,13 @@ test("clocks, tickers, polling and streams are no effect, and hold nothing up", 
   await world.fails(5, /nothing changed/, "click", "#dead");
 });
 
+test("the answers to one click, repeated at a steady pace on a new page, are no clock", "plain.html", async (world) => {
+  const counts = [1, 2, 3, 4, 5, 6];
+  const open = `open ${world.server.origin}/pages/counting.html`;
+  const output = await world.ok("batch", open, ...counts.map(() => "click #more"));
+  assert.deepEqual(output.match(/\d(?= in the basket)/g).map(Number), [0, ...counts]);
+});
+
 test("wait and expect poll to the deadline, and show what was there instead", "waits.html", async (world) => {
   await world.ok("click", "#soon");
   await world.ok("expect", "text", "Finished", "--in", "#out");
