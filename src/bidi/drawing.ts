@@ -4,8 +4,8 @@
 import { ignore } from "../base/errors.ts";
 import type { CdpSend } from "./cdp.ts";
 
-/** Long enough for the page to answer an input, and short enough that an idle tab costs nothing. */
-const LINGER_MS = 1500;
+/** Long enough for the page to answer an input. A screencast slows a busy page, so it is no longer. */
+const LINGER_MS = 300;
 const FIRST_NUDGE_MS = 40;
 
 export class Drawing {
@@ -15,12 +15,12 @@ export class Drawing {
   /** Without `send`, the tab draws anyway. */
   constructor(private send?: CdpSend) {}
 
-  keepUp(): void {
+  keepUp(extraMs = 0): void {
     if (this.#timer === undefined) {
       this.send?.("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16 }).catch(ignore);
     }
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#stop(), LINGER_MS);
+    this.#timer = setTimeout(() => this.#stop(), LINGER_MS + extraMs);
   }
 
   /** A picture of the whole page resizes the tab, which may then draw nothing until a new screencast asks it to. */
@@ -28,7 +28,7 @@ export class Drawing {
     this.keepUp();
     const nudge = (waited: number): void => {
       this.#stop();
-      this.keepUp();
+      this.keepUp(1.5 * waited);
       if (this.send) next = setTimeout(nudge, 1.5 * waited, 1.5 * waited);
     };
     let next = setTimeout(nudge, FIRST_NUDGE_MS, FIRST_NUDGE_MS);

@@ -13,7 +13,7 @@ function memoryRow(state, { world }) {
   return [`hub, ${state}`, "MB", "", megabytes, `under ${LIMITS.megabytes}`, verdict(megabytes < LIMITS.megabytes)];
 }
 
-/** Medians of `measure` in a fresh tab of the person's: left alone, and after tabwire has read it and clicked. */
+/** Medians of `measure` in a fresh tab: after the person has clicked, and after tabwire has read it and clicked. */
 async function aloneAndAttached(tabwire, page, rounds, measure) {
   const { world } = tabwire;
   const [alone, attached] = [[], []];
@@ -24,7 +24,7 @@ async function aloneAndAttached(tabwire, page, rounds, measure) {
       if (figures === attached) {
         await world.person.share(tab, "Full", { asking: false });
         for (const args of [["tab", "find", url], ["snapshot"], ["click", "#tally"]]) await tabwire.call(args);
-      }
+      } else await tab.click("Tally");
       figures.push(await measure(world));
       await tab.close();
     }
@@ -47,7 +47,8 @@ async function mutationRate({ server: { records } }) {
 export const idle = {
   title: "At rest",
   method: `Memory is the resident set. CPU is that of the hub and the whole browser, through the extension. The mutating
-page rewrites 100 list items as often as it can. An attached tab has had a snapshot and a click.`,
+page rewrites 100 list items as often as it can. An attached tab has had a snapshot and a click. The other has had
+the same click from the person, since any click slows that page.`,
   async run(stage) {
     const launched = await stage.tabwire("launch");
     await launched.arrive("form");
@@ -56,7 +57,7 @@ page rewrites 100 list items as often as it can. An attached tab has had a snaps
 
     const tabwire = await stage.tabwire("extension");
     await tabwire.call(["close"]);
-    const rates = await aloneAndAttached(tabwire, "mutating.html", stage.rounds(4), mutationRate);
+    const rates = await aloneAndAttached(tabwire, "mutating.html", stage.rounds(8), mutationRate);
     const cpu = await aloneAndAttached(tabwire, "form", stage.rounds(3), restingCpu);
     const slowdown = (1 - rates[1] / rates[0]) * 100;
     rows.push(memoryRow("extension", tabwire), [
@@ -72,6 +73,6 @@ page rewrites 100 list items as often as it can. An attached tab has had a snaps
       `at most ${LIMITS.slowdownPercent}% slower`,
       `${figure(slowdown, 1)}%, ${verdict(slowdown <= LIMITS.slowdownPercent)}`,
     ]);
-    return table(["what", "unit", "left alone", "attached", "target", "result"], rows);
+    return table(["what", "unit", "not attached", "attached", "target", "result"], rows);
   },
 };
