@@ -9,6 +9,8 @@ interface BunSocket {
 
 declare const Bun: {
   main: string;
+  gc(synchronous: boolean): void;
+  shrink(): void;
   connect(options: { unix: string; socket: object }): Promise<BunSocket>;
 } | undefined;
 
@@ -19,6 +21,13 @@ export function selfCommand(): string[] {
   }
   if (typeof Deno === "undefined") return [process.execPath, process.argv[1]];
   return Deno.build.standalone ? [process.execPath] : [process.execPath, "run", "-A", Deno.mainModule];
+}
+
+/** Bun keeps what a burst of work took until it is asked to give it back. */
+export function releaseMemory(): void {
+  if (typeof Bun === "undefined") return;
+  Bun.gc(true);
+  Bun.shrink();
 }
 
 /** Bun's own sockets start about 5 ms sooner than `node:net`, which is half of a small command. */

@@ -9,15 +9,20 @@ import { serveCall, serveCommandLine } from "../cli/serve.ts";
 import type { Caller } from "../commands/command.ts";
 import { examineHub, roundTripByName } from "../doctor/in_hub.ts";
 import type { Home } from "../host/home.ts";
+import { releaseMemory } from "../host/runtime.ts";
 import type { Role } from "../link/handshake.ts";
 import type { ClientApi, HubApi, Origin, ParsedCall } from "../link/protocol.ts";
 import { Browsers } from "../routes/browsers.ts";
+
+/** Longer than an agent mostly thinks between two steps, since the next command starts cold. */
+const RELEASE_AFTER_MS = 60_000;
 
 export class Hub {
   #browsers: Browsers;
   #sessions: Sessions;
   #running = 0;
   #lastUse = Date.now();
+  #release?: ReturnType<typeof setTimeout>;
 
   constructor(home: Home, private readonly exit: () => Promise<never>) {
     this.#browsers = new Browsers(home);
@@ -80,6 +85,8 @@ export class Hub {
     } finally {
       this.#running--;
       this.#lastUse = Date.now();
+      clearTimeout(this.#release);
+      this.#release = setTimeout(releaseMemory, RELEASE_AFTER_MS);
     }
   }
 }

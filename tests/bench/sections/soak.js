@@ -11,9 +11,12 @@ import { hubMegabytes } from "../usage.js";
 const ROUNDS = 20;
 const PAGE = "controls.html?rows=20";
 const FLAT = within(1.1);
+/** This kind also empties V8's cache of compiled scripts, where the debugger leaves one for each distinct argument. */
+const GC = "gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })";
 /** Twice, because what the first collection frees is let go of in a later task. */
-const HEAP = "gc(), new Promise((done) => setTimeout(done, 200)).then(() => (gc(), performance.memory.usedJSHeapSize))";
-const REST_MS = 30_000;
+const HEAP =
+  `${GC}, new Promise((done) => setTimeout(done, 200)).then(() => (${GC}, performance.memory.usedJSHeapSize))`;
+const REST_MS = 75_000;
 
 /** Repeats `step` in rounds, and compares the last quarter of them with the second: the first is for warming up. */
 async function watch({ what, perRound, step }, rounds, sample) {
@@ -33,7 +36,7 @@ export const soak = {
   title: "Memory over time",
   method:
     `JSON lines to a launched Chromium. The commands stay on one page, and every tenth replaces its 20 rows, so that
-refs go stale. The page's heap is read after a garbage collection. Figures are medians of each quarter of the run, and
+refs go stale. The page's heap is read after a full garbage collection. Figures are medians of each quarter of the run, and
 the ratio is of the last to the second.`,
   async run(stage) {
     const TABWIRE_EXECUTABLE_PATH = join(import.meta.dirname, "../chromium_with_gc");
