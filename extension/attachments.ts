@@ -4,8 +4,10 @@ import { covers } from "../src/access/grants.ts";
 import { abortable, sleep } from "../src/base/deadline.ts";
 import { ignore, messageOf, TabwireError, toFailure } from "../src/base/errors.ts";
 import { cdpError, type CdpEvent, type CdpSend } from "../src/bidi/cdp.ts";
+import { Disconnected } from "../src/bidi/connection.ts";
 import { Mapper } from "../src/bidi/mapper.ts";
 import type { Command } from "../src/bidi/protocol.ts";
+import type { Attaching } from "../src/routes/extension_protocol.ts";
 import { ACTIVATION_MS } from "../src/routes/route.ts";
 import type { Access } from "./access.ts";
 import { Downloads } from "./downloads.ts";
@@ -43,7 +45,7 @@ export class Attachments {
     });
   }
 
-  async attach(tabId: number, channel: number, hub: HubPeer, signal: AbortSignal): Promise<string> {
+  async attach(tabId: number, channel: number, hub: HubPeer, signal: AbortSignal): Promise<Attaching> {
     this.#byTab.get(tabId)?.mapper.close();
     await this.#detaching;
     await attachDebugger(tabId, signal);
@@ -59,10 +61,15 @@ export class Attachments {
     });
     const attached: Attached = { channel, mapper, downloads: new Downloads(mapper), url: "" };
     this.#byTab.set(tabId, attached);
-    await mapper.start(signal);
+    try {
+      await mapper.start(signal);
+    } catch (error) {
+      if (error instanceof Disconnected) return { lost: error.message };
+      throw error;
+    }
     mapper.onMessage = (message) => hub.notify("bidi", { channel, message });
     mapper.onClose = (reason) => hub.notify("detached", { channel, failure: reason && toFailure(reason) });
-    return mapper.context;
+    return { context: mapper.context };
   }
 
   /** The hub checks grants too, but a tab can change site between that check and the command. */

@@ -76,7 +76,7 @@ async function start(): Promise<Parts> {
           "Run `tabwire reload` to bring it back.",
         );
       }
-      return { context: await attachments.attach(tabs.find(tab).tabId, channel, link.peer!, signal) };
+      return attachments.attach(tabs.find(tab).tabId, channel, link.peer!, signal);
     },
     detach: ({ channel }) => attachments.detach(channel),
     bidi: ({ channel, message }) => attachments.forward(channel, message as Command, link.peer!),

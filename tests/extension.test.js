@@ -111,11 +111,12 @@ worldTest("opening a new site asks the person, and keeps their SameSite=Strict l
     assert.equal((await opening).title, title);
   }
   assert.equal((await world.data("tab")).tabs.length, 1, "the person's own tab on that site stays private");
-  const redirected = await world.run(
-    "open",
-    `${origin}/redirect?to=${origin.replace("127.0.0.1", "sso.localhost")}/pages/seeing.html`,
-  );
-  assert.equal(redirected.exit, 6, redirected.stdout);
+  // Repeated, because the browser's word on the tab's URL lags behind a redirect only some of the time.
+  const away = `${origin}/redirect?to=${origin.replace("127.0.0.1", "sso.localhost")}/pages/seeing.html`;
+  for (let round = 0; round < 10; round++) {
+    await world.fails(6, /site that is not granted/, "open", away);
+    await world.ok("open", `${origin}/orders`);
+  }
   assert.doesNotMatch(world.transcript, /Catalogue/);
 });
 

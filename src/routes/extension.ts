@@ -6,6 +6,7 @@ import { fromFailure } from "../base/errors.ts";
 import { chunked } from "../base/chunks.ts";
 import { Peer } from "../base/rpc.ts";
 import type { Transport } from "../base/transport.ts";
+import { Disconnected } from "../bidi/connection.ts";
 import type { Home } from "../host/home.ts";
 import { saveRevoked } from "../host/revocations.ts";
 import type { BrowserHubApi, ExtensionApi, Granted, Hello } from "./extension_protocol.ts";
@@ -103,9 +104,10 @@ export class ExtensionRoute implements Route {
         this.#endChannel(channel);
       },
     };
-    const { context } = await this.#peer.call("attach", { tab, channel }, signal);
+    const reply = await this.#peer.call("attach", { tab, channel }, signal);
+    if ("lost" in reply) throw new Disconnected(reply.lost);
     this.#channels.set(channel, transport);
-    return { transport, context };
+    return { transport, context: reply.context };
   }
 
   #take(granted: Granted): void {

@@ -27,6 +27,8 @@ export interface Hello {
   granted: Granted;
 }
 
+export type Attaching = { context: string } | { lost: string };
+
 /** Served by the extension. A channel is one attachment to a tab, numbered by the hub. */
 export interface ExtensionApi {
   peekTabs(params: null): TabFacts[];
@@ -39,7 +41,8 @@ export interface ExtensionApi {
   ask(params: { question: Question; session: string }): Answer | undefined;
   show(params: Activity): void;
   showRecording(params: { session: string; tabs: string[] }): void;
-  attach(params: { tab: string; channel: number }): { context: string };
+  /** `lost` says why the tab slipped away meanwhile. That is no failure: the hub looks at the tab again. */
+  attach(params: { tab: string; channel: number }): Attaching;
   detach(params: { channel: number }): void;
   bidi(params: { channel: number; message: unknown }): void;
 }
